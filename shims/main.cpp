@@ -1,0 +1,99 @@
+// The shim: finds the selection, reads the index, sets variables and becomes the real tool. Anything
+// beyond that common case goes to the manager, which discovers again and runs the tool or explains.
+#include <optional>
+
+#include "core/context.hpp"
+#include "core/format.hpp"
+#include "core/index.hpp"
+#include "core/launch.hpp"
+#include "core/log.hpp"
+#include "core/system_tool.hpp"
+#include "core/tools.hpp"
+#include "platform/files.hpp"
+
+namespace cudaenv {
+namespace {
+
+struct Situation {
+  ShimPlace shim;
+  std::optional<Index> index;
+};
+
+std::optional<Situation> situation_at(const std::string& path, const Variables& variables) {
+  auto shim = shim_place(path);
+  if (!shim) return std::nullopt;
+  // A bound shim's home means nothing in any other root.
+  const std::string chosen = variables.get("CUDAENV_ROOT");
+  if (shim->home.empty() && is_absolute(chosen)) shim->root.path = normalize(chosen);
+  try {
+    return Situation{*shim, read_index(shim->root)};
+  } catch (const Error&) {
+    return Situation{*shim, std::nullopt};  // a later release's index, which its manager can read
+  }
+}
+
+Situation locate(const Variables& variables) {
+  // The caller's spelling costs no system call, but it may be that of a link to the shim.
+  auto situation = situation_at(normalize(started_path()), variables);
+  if (!situation || !situation->index) situation = situation_at(own_path(), variables);
+  if (!situation) {
+    throw Error(cat(own_path(), " is a cudaenv shim outside its root"),
+                "link to the one in `shims/` rather than copy it");
+  }
+  return std::move(*situation);
+}
+
+/// Returns only if the manager is needed.
+void run_common_case(const Situation& situation, const Strings& arguments, const Context& context) {
+  if (!situation.index) return;
+  try {
+    const Launch launch =
+        plan_launch(situation.shim, arguments, context, *situation.index, Libraries::set);
+    // Whether a debugger or a profiler gets LD_LIBRARY_PATH depends on the settings.
+    if (launch.entry != nullptr &&
+        (!is_build_tool(situation.shim.tool) || !launch.entry->is_current())) {
+      return;
+    }
+    if (launch.warn_afterwards) return;
+    for (const auto& warning : launch.warnings) log::warn(warning);
+    log::debug("running ", launch.invocation.program);
+    replace_process(launch.invocation);
+  } catch (const Error& error) {
+    log::debug(error.what());
+  }
+}
+
+[[noreturn]] void hand_over(const ShimPlace& shim, Strings arguments, const Context& context) {
+  auto manager = read_value_file("manager", shim.root.manager_file());
+  if (!manager || !is_program(*manager)) manager = join_path(shim.root.path, "bin/cudaenv");
+  if (!is_program(*manager)) manager = find_on_path("cudaenv", context.variables);
+  if (!manager || !is_absolute(*manager)) {
+    throw Error(cat("the shim for `", shim.tool, "` needs the `cudaenv` program and cannot find it"),
+                "put `cudaenv` on PATH, or install it again");
+  }
+  log::debug("handing over to ", *manager);
+  arguments.insert(arguments.begin(), {*manager, "--shim", shim.root.path, shim.home, shim.tool});
+  replace_process({*manager, std::move(arguments), context.variables});
+}
+
+[[noreturn]] void run(Strings arguments) {
+  Context context = current_context();
+  log::start(context.variables);
+  const Situation situation = locate(context.variables);
+  context.root = situation.shim.root;
+  if (arguments.empty()) arguments.push_back(situation.shim.tool);
+  run_common_case(situation, arguments, context);
+  hand_over(situation.shim, std::move(arguments), context);
+}
+
+}  // namespace
+}  // namespace cudaenv
+
+int main(int argc, char** argv) {
+  try {
+    cudaenv::run({argv, argv + argc});
+  } catch (const cudaenv::Error& error) {
+    cudaenv::log::report(error);
+    return error.status();
+  }
+}

@@ -1,0 +1,38 @@
+#include "core/context.hpp"
+
+#include "platform/error.hpp"
+#include "platform/files.hpp"
+#include "platform/process.hpp"
+
+namespace cudaenv {
+
+const std::string& Context::working_directory() const {
+  if (directory.empty()) {
+    throw Error("the working directory no longer exists", "`cd` to a directory that does");
+  }
+  return directory;
+}
+
+std::string Context::user_home() const {
+  const std::string home = variables.get("HOME");
+  return is_absolute(home) ? normalize(home) : "";
+}
+
+std::string Context::system_path(std::string_view path) const {
+  return normalize(cat(variables.get("CUDAENV_SYSROOT"), path));
+}
+
+Context current_context() {
+  Context context{.root = {}, .variables = inherited_variables()};
+  context.real_directory = real_working_directory().value_or("");
+  context.directory = context.real_directory;
+  // PWD is stale after `make -C` or any other program that changes directory without a shell.
+  const std::string spelled = normalize(context.variables.get("PWD"));
+  if (!context.directory.empty() && spelled != context.directory && is_absolute(spelled) &&
+      same_file(spelled, context.directory)) {
+    context.directory = spelled;
+  }
+  return context;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/root.hpp"
+#include "platform/variables.hpp"
+
+namespace cudaenv {
+
+/// What a process was started with, as a value.
+struct Context {
+  Root root;
+  Variables variables;
+  /// The working directory as the shell spells it, and with links resolved. Both are empty if it
+  /// has been deleted.
+  std::string directory{};
+  std::string real_directory{};
+
+  /// Throws if the working directory has been deleted.
+  [[nodiscard]] const std::string& working_directory() const;
+  /// The user's home directory; empty if unknown.
+  [[nodiscard]] std::string user_home() const;
+  /// A path of the operating system's own, such as `/usr/local`, moved below CUDAENV_SYSROOT.
+  [[nodiscard]] std::string system_path(std::string_view path) const;
+};
+
+/// This process's variables and working directory. The caller sets the root.
+Context current_context();
+
+}  // namespace cudaenv

@@ -1,0 +1,153 @@
+#include "core/environment.hpp"
+
+#include <array>
+
+#include "platform/files.hpp"
+
+namespace cudaenv {
+namespace {
+
+struct Pointer {
+  std::string_view variable;
+  std::string_view target;  ///< relative to the home
+};
+
+/// Setting these unasked has a price, such as CMake's CMP0074 warning, but an inherited one would
+/// lead its reader to another toolkit.
+constexpr std::array<Pointer, 12> repointed_if_inherited{{
+    {"CUDAToolkit_ROOT", ""},
+    {"CUDATOOLKIT_ROOT", ""},
+    {"CUDA_TOOLKIT_ROOT", ""},
+    {"CUDA_TOOLKIT_ROOT_DIR", ""},
+    {"CUDA_TOOLKIT_PATH", ""},
+    {"CUDA_INSTALL_PATH", ""},
+    {"CUDA_DIR", ""},
+    {"NVHPC_CUDA_HOME", ""},
+    {"EBROOTCUDA", ""},
+    {"CUDA_BIN_PATH", "bin"},
+    {"CUDA_INC_PATH", "include"},
+    {"CUDA_LIB_PATH", "lib64"},
+}};
+
+constexpr std::array<std::string_view, 3> nvcc_variables{"NVCC", "PYTORCH_NVCC",
+                                                         "CUDA_NVCC_EXECUTABLE"};
+
+constexpr std::array<std::string_view, 5> directory_lists{
+    "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "CMAKE_PREFIX_PATH"};
+
+bool is_ccache(std::string_view program) {
+  return base_name(program).ends_with("ccache");
+}
+
+/// `command` with `nvcc` in place of the nvcc that it names; a launcher before it and flags after
+/// it stay. Nothing if it names another compiler.
+std::optional<std::string> with_nvcc(std::string_view command, std::string_view nvcc) {
+  const std::string_view first_word = command.substr(0, command.find(' '));
+  const size_t start = is_ccache(first_word) ? std::min(first_word.size() + 1, command.size()) : 0;
+  const size_t end = std::min(command.find(" -", start), command.size());
+  if (base_name(trim(command.substr(start, end - start))) != "nvcc") return std::nullopt;
+  return cat(command.substr(0, start), nvcc, command.substr(end));
+}
+
+std::string with_counterparts(std::string_view list, const std::string& home, const Index& index,
+                              Look look) {
+  Strings result;
+  for (auto& directory : split_list(list)) {
+    if (const auto part = toolkit_path(directory, index, look)) {
+      directory = join_path(home, part->counterpart);
+    }
+    result.push_back(std::move(directory));
+  }
+  return join_list(result);
+}
+
+std::optional<std::string> library_path(const std::string& home, const Index& index,
+                                        const Variables& variables, Libraries libraries) {
+  const std::string ours = join_path(home, "lib64");
+  Strings entries;
+  if (libraries == Libraries::set) entries.push_back(ours);
+  for (auto& directory : split_list(variables.get("LD_LIBRARY_PATH"))) {
+    if (const auto part = index.home_part(directory)) {
+      // The user may have added a directory of the home, such as CUPTI's.
+      if (part->rest == "lib64") continue;
+      directory = join_path(home, part->rest);
+    }
+    entries.push_back(std::move(directory));
+  }
+  if (entries.empty()) return std::nullopt;
+  return join_list(entries);
+}
+
+/// How many entries must stay in front because the first nvcc on `path` is ccache.
+size_t ccache_reach(const Strings& path, Look look) {
+  size_t end = path.size();
+  while (look == Look::where_likely && end > 0 && !contains(path[end - 1], "ccache")) --end;
+  for (size_t at = 0; at < end; ++at) {
+    const std::string nvcc = join_path(path[at], "nvcc");
+    if (exists(nvcc)) return is_ccache(real_path(nvcc).value_or("")) ? at + 1 : 0;
+  }
+  return 0;
+}
+
+}  // namespace
+
+Strings search_path(const Variables& variables) {
+  return split_list(variables.find("PATH").value_or("/usr/local/bin:/usr/bin:/bin"));
+}
+
+std::string path_with(const Strings& directories, const Index& index, const Variables& variables,
+                      Look look) {
+  Strings path = search_path(variables);
+  std::erase_if(path, [&](const std::string& directory) { return index.owns(directory); });
+  const auto place = path.begin() + static_cast<std::ptrdiff_t>(ccache_reach(path, look));
+  path.insert(place, directories.begin(), directories.end());
+  return join_list(path);
+}
+
+Changes environment_for(std::string_view home_name, const Index& index, const Variables& variables,
+                        Libraries libraries, Look look) {
+  const std::string home = index.root.home(home_name);
+  const std::string bin = join_path(home, "bin");
+  const std::string nvcc = join_path(bin, "nvcc");
+
+  Changes changes;
+  changes.reserve(12);
+  changes.push_back({"PATH", path_with({bin, index.root.shims()}, index, variables, look)});
+  changes.push_back({"CUDA_HOME", home});
+  changes.push_back({"CUDA_PATH", home});
+  changes.push_back({"MW_NVCC_PATH", bin});
+  const std::string compiler = variables.get("CUDACXX");
+  if (auto command = compiler.empty() ? nvcc : with_nvcc(compiler, nvcc)) {
+    changes.push_back({"CUDACXX", std::move(command)});
+  }
+
+  const bool set = libraries == Libraries::set;
+  if (set || variables.find("CUDA_ROOT")) {
+    changes.push_back({"CUDA_ROOT", set ? std::optional(home) : std::nullopt});
+  }
+  if (set || !variables.get("LD_LIBRARY_PATH").empty()) {
+    changes.push_back({"LD_LIBRARY_PATH", library_path(home, index, variables, libraries)});
+  }
+
+  for (const auto& [name, target] : repointed_if_inherited) {
+    if (variables.find(name)) changes.push_back({std::string(name), join_path(home, target)});
+  }
+  for (const auto name : nvcc_variables) {
+    // A bare `nvcc` already follows PATH, and follows a pin in a subproject too.
+    const std::string command = variables.get(name);
+    auto ours = has_directory(command) ? with_nvcc(command, nvcc) : std::nullopt;
+    if (ours) changes.push_back({std::string(name), std::move(ours)});
+  }
+  for (const auto name : directory_lists) {
+    const std::string list = variables.get(name);
+    std::string ours = with_counterparts(list, home, index, look);
+    if (ours != list || contains(list, home)) changes.push_back({std::string(name), ours});
+  }
+  return changes;
+}
+
+void apply_changes(const Changes& changes, Variables& variables) {
+  for (const auto& change : changes) variables.set(change.name, change.value);
+}
+
+}  // namespace cudaenv

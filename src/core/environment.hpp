@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/index.hpp"
+#include "core/toolkit_path.hpp"
+#include "platform/variables.hpp"
+
+namespace cudaenv {
+
+struct Change {
+  std::string name;
+  std::optional<std::string> value;  ///< nothing unsets the variable
+
+  bool operator==(const Change&) const = default;
+};
+using Changes = std::vector<Change>;
+
+/// Whether to set LD_LIBRARY_PATH and CUDA_ROOT, which override the CUDA inside Python wheels.
+enum class Libraries : std::uint8_t { leave_out, set };
+
+/// What makes every tool use the home of this name and no other toolkit: the one definition for
+/// shims, `exec`, `env` and the hook. Applying it twice changes nothing, and applying it over
+/// another home's leaves nothing of that home.
+Changes environment_for(std::string_view home_name, const Index& index, const Variables& variables,
+                        Libraries libraries, Look look);
+
+/// PATH with `directories` in front, in place of the root's other directories. A directory whose
+/// nvcc is ccache stays ahead of them.
+std::string path_with(const Strings& directories, const Index& index, const Variables& variables,
+                      Look look);
+
+/// PATH's entries, or the system's default ones if it is not set.
+Strings search_path(const Variables& variables);
+
+void apply_changes(const Changes& changes, Variables& variables);
+
+}  // namespace cudaenv

@@ -1,0 +1,116 @@
+#include "core/index.hpp"
+
+#include <tuple>
+
+#include "platform/files.hpp"
+
+namespace cudaenv {
+namespace {
+
+Version newest_release(const Entry& entry) {
+  Version newest;
+  for (const auto& release : split_list(entry.releases)) {
+    newest = std::max(newest, Version::parse(release).value_or(Version{}));
+  }
+  return newest;
+}
+
+/// Whether `a` answers `request` better than `b` does.
+bool preferred(const Entry& a, const Entry& b, const Request& request) {
+  const auto merit = [&](const Entry& entry) {
+    return std::tuple(entry.standing != Standing::incidental, entry.version,
+                      -static_cast<int>(entry.standing), newest_release(entry),
+                      entry.name == request.number.str(), Version::parse(entry.name).has_value());
+  };
+  return merit(a) > merit(b);
+}
+
+/// The part of `path` below `directory` of the root, in any of the root's spellings.
+std::optional<std::string> below_root(const Index& index, std::string_view directory,
+                                      std::string_view path) {
+  if (!contains(path, directory)) return std::nullopt;
+  const std::string normal = normalize(path);
+  auto rest = below(join_path(index.root.path, directory), normal);
+  for (const auto& spelling : index.root_spellings) {
+    if (!rest) rest = below(join_path(spelling, directory), normal);
+  }
+  return rest ? std::optional<std::string>(*rest) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> Entry::tool_path(std::string_view tool) const {
+  std::string_view directory;
+  for (std::string_view rest = tools; !rest.empty();) {
+    const std::string_view item = rest.substr(0, rest.find(list_separator));
+    if (is_absolute(item)) directory = item;
+    if (item == tool) return join_path(directory, tool);
+    rest.remove_prefix(std::min(item.size() + 1, rest.size()));
+  }
+  return std::nullopt;
+}
+
+Strings Entry::tool_names() const {
+  Strings names = split_list(tools);
+  std::erase_if(names, is_absolute);
+  return names;
+}
+
+bool Entry::matches(const Request& request) const {
+  switch (request.kind) {
+    case Request::Kind::number:
+      return version.starts_with(request.number) ||
+             (request.number.size() == 3 && has(split_list(releases), request.number.str()));
+    case Request::Kind::name:
+      return lower(name) == lower(request.name);
+    case Request::Kind::latest:
+      return true;
+    case Request::Kind::system:
+      break;
+  }
+  return false;
+}
+
+bool Entry::is_current() const {
+  return stamp_of(split_list(watched)) == stamp;
+}
+
+bool older(const Entry& a, const Entry& b) {
+  return std::tie(a.version, a.name) < std::tie(b.version, b.name);
+}
+
+const Entry* Index::named(std::string_view name) const {
+  const auto found = std::ranges::find(entries, name, &Entry::name);
+  return found == entries.end() ? nullptr : &*found;
+}
+
+const Entry* Index::find(const Request& request) const {
+  const Entry* best = nullptr;
+  for (const auto& entry : entries) {
+    if (entry.matches(request) && (best == nullptr || preferred(entry, *best, request))) {
+      best = &entry;
+    }
+  }
+  return best;
+}
+
+Request Index::request_for(const Entry& entry) const {
+  if (const auto number = Version::parse(entry.name)) {
+    Request request{.kind = Request::Kind::number, .number = *number};
+    if (find(request) == &entry) return request;
+  }
+  return {.kind = Request::Kind::name, .name = entry.name};
+}
+
+std::optional<HomePart> Index::home_part(std::string_view path) const {
+  const auto rest = below_root(*this, "versions", path);
+  if (!rest || rest->empty()) return std::nullopt;
+  const size_t slash = std::min(rest->find('/'), rest->size());
+  return HomePart{rest->substr(0, slash), rest->substr(std::min(slash + 1, rest->size()))};
+}
+
+bool Index::owns(std::string_view path) const {
+  return below_root(*this, "shims", path) || home_part(path);
+}
+
+}  // namespace cudaenv

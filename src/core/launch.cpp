@@ -1,0 +1,174 @@
+#include "core/launch.hpp"
+
+#include "core/log.hpp"
+#include "core/never_mix.hpp"
+#include "core/nvcc_arguments.hpp"
+#include "core/system_tool.hpp"
+#include "core/tools.hpp"
+#include "platform/files.hpp"
+
+namespace cudaenv {
+namespace {
+
+using Source = Selection::Source;
+
+constexpr std::string_view depth_variable = "CUDAENV_DEPTH";
+constexpr std::int64_t deepest = 20;
+
+Error missing_tool(std::string_view tool, const Entry* entry, const Selection& selection,
+                   const Index& index) {
+  Strings owners;
+  for (const auto& other : index.entries) {
+    if (other.tool_path(tool)) owners.push_back(index.request_for(other).str());
+  }
+  const std::string message =
+      entry != nullptr
+          ? cat("CUDA ", entry->name, " has no `", tool, "`", selection.origin_note())
+          : cat("`", tool, "` is not on PATH, and ",
+                selection.set_by.empty() ? "no toolkit" : "`system`", " is selected",
+                selection.origin_note());
+  if (owners.empty()) {
+    return Error(message, "`cudaenv versions` lists the toolkits; none has it", Error::not_found);
+  }
+  return Error(cat(message, "\nfound in: ", join(owners, ", ")),
+               cat("run `", tool, " +", owners.back(), "`, or select one with `cudaenv local ",
+                   owners.back(), "`"),
+               Error::not_found);
+}
+
+/// Runs a program that is not a selected toolkit's, in the environment as it was.
+Launch launch_untouched(const std::string& program, Strings arguments, const Context& context,
+                        const Index& index, Warnings warnings) {
+  Variables variables = context.variables;
+  // Only a program that belongs to no known toolkit can be a link or wrapper that leads back here.
+  if (owner_of(program, index) == nullptr) {
+    Strings tried = split_list(variables.get(tried_variable));
+    tried.push_back(program);
+    variables.set(tried_variable, join_list(tried));
+  }
+  arguments.front() = program;
+  return {{program, std::move(arguments), std::move(variables)}, std::move(warnings)};
+}
+
+/// nvcc exports its directory as _HERE_. If that is no home, a foreign nvcc has met a shim while
+/// looking for its helper.
+std::optional<std::string> foreign_helper(std::string_view tool, const Context& context,
+                                          const Index& index) {
+  const std::string here = context.variables.get("_HERE_");
+  if (here.empty() || !is_nvcc_helper(tool) || index.owns(here)) return std::nullopt;
+  std::string beside = join_path(here, tool);
+  if (is_program(beside) && !has(split_list(context.variables.get(tried_variable)), beside)) {
+    return beside;
+  }
+  if (const Entry* owner = owner_of(join_path(here, "nvcc"), index)) {
+    if (auto path = owner->tool_path(tool)) return path;
+  }
+  return real_tool(tool, nullptr, {}, context, index);
+}
+
+Selection selection_for(const ShimPlace& shim, bool by_path, const Context& context,
+                        const Index& index, Warnings& warnings) {
+  if (shim.home == placeholder_name) {
+    // The pin that could not be used may lie above the directory that this build started in.
+    Selection selection = select(context, warnings, shim.home);
+    if (selection.source != Source::own_home) resolve(selection, index);
+    if (selection.source != Source::own_home && !by_path) return selection;
+    const std::string error = context.variables.get(error_variable);
+    throw Error(error.empty() ? "this build was set up while its CUDA could not be used" : error,
+                "run `cudaenv version` in the project, then set the build up again");
+  }
+  if (!by_path) return select(context, warnings, shim.home);
+
+  const Entry* own = index.named(shim.home);
+  if (own == nullptr) {
+    throw Error(cat("the toolkit behind ", index.root.home(shim.home), " is gone"),
+                "choose one from `cudaenv versions`, then set the build up again");
+  }
+  warn_if_selection_differs(*own, context, index, warnings);
+  return {{.kind = Request::Kind::name, .name = own->name},
+          Source::own_home,
+          index.root.home(own->name)};
+}
+
+void count_depth(const std::string& program, Variables& variables) {
+  const std::int64_t depth = parse_number(variables.get(depth_variable)).value_or(0);
+  if (depth >= deepest) {
+    throw Error(cat(program, " leads back to a shim, again and again"),
+                "make that wrapper call the real tool by its path");
+  }
+  variables.set(depth_variable, std::to_string(depth + 1));
+}
+
+/// nvcc finds its helpers and its host compiler on PATH, and under --dont-use-profile nothing else
+/// puts them there.
+void add_nvcc_path(const Entry& entry, const NvccArguments& arguments, const Index& index,
+                   Variables& variables) {
+  const std::string home = index.root.home(entry.name);
+  Strings path{join_path(home, "libexec"), join_path(home, "nvvm/bin"), variables.get("PATH")};
+  if (!entry.host_compiler.empty()) {
+    const Strings more = words(cat("nvcc ", variables.get("NVCC_PREPEND_FLAGS"), " ",
+                                   variables.get("NVCC_APPEND_FLAGS")));
+    if (!arguments.names_host_compiler && !scan_nvcc_arguments(more).names_host_compiler) {
+      path.insert(path.begin(), join_path(home, "host"));
+    }
+  }
+  variables.set("PATH", join_list(path));
+}
+
+}  // namespace
+
+std::string real_tool(std::string_view tool, const Entry* entry, const Selection& selection,
+                      const Context& context, const Index& index) {
+  auto path = entry != nullptr ? entry->tool_path(tool) : std::nullopt;
+  if (!path) {
+    path = find_system_tool(tool, context, index,
+                            entry != nullptr ? Copies::outside_toolkits : Copies::any);
+  }
+  if (!path) throw missing_tool(tool, entry, selection, index);
+  return *path;
+}
+
+Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& context,
+                   const Index& index, Libraries libraries) {
+  Warnings warnings;
+  const bool by_path = !shim.home.empty() && has_directory(arguments.front());
+  auto selection = take_version_argument(arguments, 1);
+  if (!selection && !by_path) {
+    if (const auto helper = foreign_helper(shim.tool, context, index)) {
+      log::debug("a foreign nvcc asked for ", shim.tool);
+      return launch_untouched(*helper, std::move(arguments), context, index, {});
+    }
+  }
+  if (!selection) selection = selection_for(shim, by_path, context, index, warnings);
+
+  const Entry* entry = resolve(*selection, index);
+  std::string program = real_tool(shim.tool, entry, *selection, context, index);
+  if (entry == nullptr || !entry->tool_path(shim.tool)) {
+    return launch_untouched(program, std::move(arguments), context, index, std::move(warnings));
+  }
+
+  // The arguments of a debugger or a profiler are the user's program's, not a compiler's.
+  const NvccArguments scanned =
+      is_build_tool(shim.tool) ? scan_nvcc_arguments(arguments) : NvccArguments{};
+  check_directories(scanned, *entry, context, index, warnings);
+  warn_if_linked_elsewhere(scanned, *selection, *entry, context, index, warnings);
+
+  Variables variables = context.variables;
+  apply_changes(environment_for(entry->name, index, variables, libraries, Look::where_likely),
+                variables);
+  variables.set(version_variable, index.request_for(*entry).str());
+  count_depth(program, variables);
+  if (shim.tool == "nvcc") {
+    // nvcc reads the profile beside the path that it was started by.
+    program = join_path(index.root.home(entry->name), "libexec/nvcc");
+    add_nvcc_path(*entry, scanned, index, variables);
+  }
+  const bool afterwards = !warnings.empty() && (has(arguments, "--version") || has(arguments, "-V"));
+  arguments.front() = program;
+  return {{std::move(program), std::move(arguments), std::move(variables)},
+          std::move(warnings),
+          afterwards,
+          entry};
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/context.hpp"
+#include "core/environment.hpp"
+#include "core/index.hpp"
+#include "core/selection.hpp"
+#include "platform/process.hpp"
+
+namespace cudaenv {
+
+/// Holds the error that the placeholder home's tools print where no pin explains it.
+inline constexpr std::string_view error_variable = "CUDAENV_ERROR";
+
+/// What a call of a shim comes to.
+struct Launch {
+  Invocation invocation;
+  Warnings warnings{};
+  /// The warnings must follow the tool's output, because programs read its first lines.
+  bool warn_afterwards = false;
+  const Entry* entry = nullptr;  ///< null when the tool is not one of a selected toolkit's
+};
+
+/// Decides what a shim runs: the one definition for the shim and for the manager that takes over
+/// from it. `arguments` starts with the name that the shim was called by. Prints nothing, and
+/// throws if the call cannot go ahead.
+Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& context,
+                   const Index& index, Libraries libraries);
+
+/// The file that `tool` stands for under a selection. `entry` is null for `system`. Throws, with
+/// status 127, rather than take the tool from another toolkit.
+std::string real_tool(std::string_view tool, const Entry* entry, const Selection& selection,
+                      const Context& context, const Index& index);
+
+}  // namespace cudaenv

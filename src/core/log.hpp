@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "platform/error.hpp"
+#include "platform/text.hpp"
+#include "platform/variables.hpp"
+
+// Messages for people. They all go to standard error.
+namespace cudaenv::log {
+
+enum class Level : std::uint8_t { debug, info, warning, error };
+
+/// Prints one formatted message, which has no final newline.
+using Sink = void (*)(Level level, const std::string& text);
+
+/// Reads CUDAENV_LOG. Without a sink, messages are written as they are.
+void start(const Variables& variables, Sink sink = nullptr);
+bool debugging();
+
+void write(Level level, std::string_view message, std::string_view hint = {});
+
+template <typename... Parts>
+void debug(const Parts&... parts) {
+  if (debugging()) write(Level::debug, cat(parts...));
+}
+
+inline void info(std::string_view message, std::string_view hint = {}) {
+  write(Level::info, message, hint);
+}
+
+inline void warn(std::string_view message, std::string_view hint = {}) {
+  write(Level::warning, message, hint);
+}
+
+inline void warn(const Error& error) {
+  write(Level::warning, error.what(), error.hint());
+}
+
+inline void report(const Error& error) {
+  write(Level::error, error.what(), error.hint());
+}
+
+/// `text` as one word of a command that the reader can paste into a shell.
+std::string pasteable(std::string_view text);
+
+}  // namespace cudaenv::log

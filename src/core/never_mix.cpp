@@ -1,0 +1,64 @@
+#include "core/never_mix.hpp"
+
+#include "core/system_tool.hpp"
+#include "core/toolkit_path.hpp"
+#include "platform/files.hpp"
+
+namespace cudaenv {
+
+void warn_if_selection_differs(const Entry& own, const Context& context, const Index& index,
+                               Warnings& warnings) {
+  try {
+    const Selection selection = select(context, warnings, own.name);
+    const Entry* selected =
+        selection.is_system() ? system_toolkit(context, index) : index.find(selection.request);
+    if (selected == &own) return;
+    warnings.emplace_back(
+        cat("this build runs CUDA ", own.name, " by its path, but ",
+            selected != nullptr ? selected->name : selection.request.str(), " is selected",
+            selection.origin_note()),
+        "set the build up again (`cudaenv exec cmake --fresh -B BUILD_DIR`), or run it with "
+        "`cudaenv exec COMMAND`");
+  } catch (const Error& error) {
+    warnings.emplace_back(cat("this build runs CUDA ", own.name, " by its path, but ", error.what()),
+                          error.hint());
+  }
+}
+
+void check_directories(const NvccArguments& arguments, const Entry& entry, const Context& context,
+                       const Index& index, Warnings& warnings) {
+  for (const auto& directory : arguments.directories) {
+    const std::string path = absolute(directory, context.directory);
+    const auto part = toolkit_path(path, index, Look::where_likely);
+    if (!part || part->home == entry.name || part->counterpart.empty()) continue;
+    const std::string mix = cat("the compiler is CUDA ", entry.name, ", but ", directory);
+    if (!part->home.empty()) {
+      throw Error(cat(mix, " belongs to CUDA ", part->home),
+                  "run the build with `cudaenv exec COMMAND` inside the project, so that all of it "
+                  "uses one toolkit");
+    }
+    // The disk is asked, because an alias such as /usr/local/cuda may have moved since discovery.
+    if (same_file(part->root, entry.toolkit) || !exists(path) ||
+        (part->entry == &entry && !read_link(part->root))) {
+      continue;
+    }
+    const bool is_named = part->entry != nullptr && part->entry != &entry;
+    warnings.emplace_back(
+        cat(mix, " belongs to ", is_named ? cat("CUDA ", part->entry->name) : "another toolkit"),
+        cat("write $CUDA_HOME in place of ", part->root, " in the build"));
+    return;
+  }
+}
+
+void warn_if_linked_elsewhere(const NvccArguments& arguments, const Selection& selection,
+                              const Entry& entry, const Context& context, const Index& index,
+                              Warnings& warnings) {
+  if (!arguments.makes_object || selection.source != Selection::Source::pin) return;
+  const auto inherited = index.home_part(context.variables.get("CUDA_HOME"));
+  if (!inherited || inherited->name == entry.name) return;
+  warnings.emplace_back(cat("compiling with CUDA ", entry.name, selection.origin_note(),
+                            ", but CUDA_HOME gives the rest of this build ", inherited->name),
+                        "run the build with `cudaenv exec COMMAND` inside the project");
+}
+
+}  // namespace cudaenv

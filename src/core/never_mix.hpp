@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/context.hpp"
+#include "core/index.hpp"
+#include "core/nvcc_arguments.hpp"
+#include "core/selection.hpp"
+
+// The guards that keep one build from using two toolkits in silence.
+namespace cudaenv {
+
+/// For a shim that was started by its path and so runs `own`: warns if the variable or a pin asks
+/// for anything else.
+void warn_if_selection_differs(const Entry& own, const Context& context, const Index& index,
+                               Warnings& warnings);
+
+/// Throws if the command line names another home's headers or libraries. Warns if it names another
+/// toolkit's by their own path: that build ran before cudaenv was installed, so it is not stopped.
+void check_directories(const NvccArguments& arguments, const Entry& entry, const Context& context,
+                       const Index& index, Warnings& warnings);
+
+/// Warns if a pin leads away from the home in CUDA_HOME, whose libraries the rest of the build
+/// would link with this object.
+void warn_if_linked_elsewhere(const NvccArguments& arguments, const Selection& selection,
+                              const Entry& entry, const Context& context, const Index& index,
+                              Warnings& warnings);
+
+}  // namespace cudaenv

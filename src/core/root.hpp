@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "platform/path.hpp"
+
+namespace cudaenv {
+
+/// The home that stands in for a selection that cannot be used. Its tools print the error.
+inline constexpr std::string_view placeholder_name = ".unusable";
+
+/// Where things are in CUDAENV_ROOT.
+struct Root {
+  std::string path;
+
+  [[nodiscard]] std::string global_file() const { return join_path(path, "version"); }
+  [[nodiscard]] std::string config_file() const { return join_path(path, "config.toml"); }
+  [[nodiscard]] std::string index_file() const { return join_path(path, "index"); }
+  [[nodiscard]] std::string manager_file() const { return join_path(path, "manager"); }
+  [[nodiscard]] std::string lock_file() const { return join_path(path, "lock"); }
+  [[nodiscard]] std::string scratch() const { return join_path(path, "tmp"); }
+  [[nodiscard]] std::string shims() const { return join_path(path, "shims"); }
+  [[nodiscard]] std::string links() const { return join_path(path, "links"); }
+  [[nodiscard]] std::string homes() const { return join_path(path, "versions"); }
+  [[nodiscard]] std::string home(std::string_view name) const { return join_path(homes(), name); }
+};
+
+/// What a shim's path says about it.
+struct ShimPlace {
+  Root root;
+  std::string home;  ///< the name of the home that it is bound to; empty in `shims/`
+  std::string tool;
+};
+
+/// Nothing unless `path` ends in `shims/TOOL` or `versions/NAME/bin/TOOL`.
+std::optional<ShimPlace> shim_place(std::string_view path);
+
+}  // namespace cudaenv

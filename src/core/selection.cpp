@@ -1,0 +1,136 @@
+#include "core/selection.hpp"
+
+#include "core/log.hpp"
+#include "core/pin.hpp"
+#include "platform/files.hpp"
+#include "platform/process.hpp"
+
+namespace cudaenv {
+namespace {
+
+using Source = Selection::Source;
+
+/// Calls `visit` for each directory in which a pin counts, until it returns true.
+template <typename Visit>
+void walk_upward(const Context& context, const Visit& visit) {
+  const std::string& spelled = context.working_directory();
+  for (std::string directory = spelled;;) {
+    if (visit(directory)) return;
+    std::string parent = parent_of(directory);
+    if (parent == directory) break;
+    directory = std::move(parent);
+  }
+  for (std::string directory = context.real_directory; !below(directory, spelled);) {
+    if (visit(directory)) return;
+    std::string parent = parent_of(directory);
+    if (parent == directory) break;
+    directory = std::move(parent);
+  }
+}
+
+/// Anyone could have left such a file in /tmp for everyone who works below it.
+bool is_strangers(const FileStatus& pin, const std::string& directory) {
+  if (pin.owner == user_id()) return false;
+  const auto status = file_status(directory);
+  return status && status->world_writable;
+}
+
+bool is_in_user_home(const std::string& pin, const Context& context) {
+  const std::string home = context.user_home();
+  return !home.empty() && (parent_of(pin) == home || same_file(parent_of(pin), home));
+}
+
+Error not_installed(const Selection& selection, const Index& index) {
+  Strings names;
+  for (const auto& entry : index.entries) names.push_back(entry.name);
+  const std::string rest =
+      cat(selection.origin_note(), "\ninstalled: ", names.empty() ? "none" : join(names, ", "));
+  const Request& request = selection.request;
+  const std::string install = cat("run `cudaenv install ", request.str(), "`");
+  if (request.kind == Request::Kind::latest) {
+    return Error(cat("no CUDA toolkit is installed", rest), install);
+  }
+  if (request.kind == Request::Kind::number) {
+    return Error(cat("CUDA ", request.str(), " is not installed", rest), install);
+  }
+  return Error(cat("a toolkit named `", request.name, "` is not installed", rest),
+               cat("choose an installed one, or run `cudaenv link DIR ", request.name, "`"));
+}
+
+Selection first_rule_that_applies(const Context& context, Warnings& warnings,
+                                  std::string_view own_home) {
+  if (const std::string value = context.variables.get(version_variable); !trim(value).empty()) {
+    const std::string origin = cat(version_variable, " environment variable");
+    return {parse_request(value, origin), Source::variable, origin};
+  }
+  const auto pin = find_pin(context, warnings);
+  if (pin && (own_home.empty() || !is_in_user_home(*pin, context))) {
+    if (const auto request = read_pin(*pin)) return {*request, Source::pin, *pin};
+    throw Error(cat("cannot read ", *pin, ": it is a link to a file that does not exist"));
+  }
+  if (!own_home.empty()) {
+    return {{.kind = Request::Kind::name, .name = std::string(own_home)},
+            Source::own_home,
+            context.root.home(own_home)};
+  }
+  const std::string global = context.root.global_file();
+  if (const auto request = read_pin(global)) return {*request, Source::global, global};
+  return {};
+}
+
+}  // namespace
+
+std::string Selection::origin_note() const {
+  return set_by.empty() ? "" : cat(" (set by ", set_by, ")");
+}
+
+Strings pin_directories(const Context& context) {
+  Strings directories;
+  walk_upward(context, [&](const std::string& directory) {
+    directories.push_back(directory);
+    return false;
+  });
+  return directories;
+}
+
+std::optional<std::string> find_pin(const Context& context, Warnings& warnings) {
+  std::optional<std::string> found;
+  walk_upward(context, [&](const std::string& directory) {
+    std::string path = join_path(directory, pin_name);
+    const auto status = file_status(path, Links::keep);
+    if (!status) return false;
+    if (is_strangers(*status, directory)) {
+      warnings.emplace_back(
+          cat("skipped ", path, ": another user owns it, in a directory that anyone can write to"));
+      return false;
+    }
+    found = std::move(path);
+    return true;
+  });
+  return found;
+}
+
+std::optional<Selection> take_version_argument(Strings& arguments, size_t position) {
+  if (arguments.size() <= position || !arguments[position].starts_with('+')) return std::nullopt;
+  const std::string origin = cat("the argument ", arguments[position]);
+  Selection selection{parse_request(arguments[position].substr(1), origin), Source::argument,
+                      origin};
+  arguments.erase(arguments.begin() + static_cast<std::ptrdiff_t>(position));
+  return selection;
+}
+
+Selection select(const Context& context, Warnings& warnings, std::string_view own_home) {
+  Selection selection = first_rule_that_applies(context, warnings, own_home);
+  if (log::debugging()) log::debug("selected ", selection.request.str(), selection.origin_note());
+  return selection;
+}
+
+const Entry* resolve(const Selection& selection, const Index& index) {
+  if (selection.is_system()) return nullptr;
+  const Entry* entry = index.find(selection.request);
+  if (entry == nullptr) throw not_installed(selection, index);
+  log::debug("the home is ", entry->name, ", for the toolkit in ", entry->toolkit);
+  return entry;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/context.hpp"
+#include "core/index.hpp"
+#include "core/request.hpp"
+#include "platform/error.hpp"
+
+namespace cudaenv {
+
+inline constexpr std::string_view version_variable = "CUDAENV_VERSION";
+
+/// Warnings are collected, not printed, so that a shim that hands over does not say them twice.
+using Warnings = std::vector<Error>;
+
+struct Selection {
+  /// In order of precedence.
+  enum class Source : std::uint8_t { argument, variable, pin, own_home, global, nothing };
+
+  Request request{};
+  Source source = Source::nothing;
+  std::string set_by{};
+
+  [[nodiscard]] bool is_system() const { return request.kind == Request::Kind::system; }
+  /// ` (set by ...)`, or nothing if nothing set it.
+  [[nodiscard]] std::string origin_note() const;
+};
+
+/// The directories in which a pin counts, nearest first: upward from the working directory as the
+/// shell spells it, then from its real path.
+Strings pin_directories(const Context& context);
+
+/// The path of the nearest pin that can be trusted, whatever it holds.
+std::optional<std::string> find_pin(const Context& context, Warnings& warnings);
+
+/// Removes a leading `+VERSION` from `arguments[position]`, if it is there.
+std::optional<Selection> take_version_argument(Strings& arguments, size_t position);
+
+/// Applies every rule but the first. `own_home` is the home that the calling shim is bound to.
+/// Throws if the rule that applies holds something unreadable.
+Selection select(const Context& context, Warnings& warnings, std::string_view own_home = {});
+
+/// The selected toolkit, or null for `system`. Throws if it is not installed.
+const Entry* resolve(const Selection& selection, const Index& index);
+
+}  // namespace cudaenv

@@ -1,0 +1,71 @@
+#include "core/system_tool.hpp"
+
+#include "core/environment.hpp"
+#include "platform/files.hpp"
+
+namespace cudaenv {
+namespace {
+
+bool belongs_to_a_toolkit(const std::string& path, const Index& index) {
+  if (owner_of(path, index) != nullptr) return true;
+  const std::string directory = parent_of(real_path(path).value_or(path));
+  return index.owns(directory) || toolkit_path(directory, index, Look::everywhere);
+}
+
+}  // namespace
+
+std::optional<std::string> find_on_path(std::string_view name, const Variables& variables) {
+  if (has_directory(name)) return std::string(name);
+  for (const auto& directory : search_path(variables)) {
+    std::string path = join_path(directory.empty() ? "." : directory, name);
+    if (is_program(path)) return path;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> find_system_tool(std::string_view tool, const Context& context,
+                                            const Index& index, Copies copies) {
+  // What stands ahead of the shims, such as ccache, has had its turn, so it comes last.
+  Strings directories = search_path(context.variables);
+  const auto ours = [&](const std::string& directory) { return index.owns(directory); };
+  std::ranges::rotate(directories, std::ranges::find_if(directories, ours));
+  directories.push_back(context.system_path("/usr/local/cuda/bin"));
+
+  const Strings tried = split_list(context.variables.get(tried_variable));
+  for (const auto& directory : directories) {
+    // A relative entry would let a cloned project supply the compiler.
+    if (!is_absolute(directory) || ours(directory)) continue;
+    std::string path = join_path(directory, tool);
+    if (has(tried, path) || !is_program(path)) continue;
+    if (copies == Copies::any || !belongs_to_a_toolkit(path, index)) return path;
+  }
+  return std::nullopt;
+}
+
+const Entry* owner_of(const std::string& path, const Index& index) {
+  const std::string_view tool = base_name(path);
+  const auto owner_by_spelling = [&](const std::string& spelling) -> const Entry* {
+    for (const auto& entry : index.entries) {
+      // Debian's /usr/bin/nvcc is a script beside the other tools.
+      const auto helper = tool == "nvcc" ? entry.tool_path("ptxas") : std::nullopt;
+      if (entry.tool_path(tool) == spelling ||
+          (helper && parent_of(*helper) == parent_of(spelling))) {
+        return &entry;
+      }
+    }
+    return nullptr;
+  };
+  if (const Entry* entry = owner_by_spelling(path)) return entry;
+  const auto directory = real_path(parent_of(path));
+  if (const Entry* entry = directory ? owner_by_spelling(join_path(*directory, tool)) : nullptr) {
+    return entry;
+  }
+  return owner_by_spelling(real_path(path).value_or(path));
+}
+
+const Entry* system_toolkit(const Context& context, const Index& index) {
+  const auto nvcc = find_system_tool("nvcc", context, index);
+  return nvcc ? owner_of(*nvcc, index) : nullptr;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,65 @@
+#include "core/toolkit_path.hpp"
+
+#include <array>
+
+#include "platform/files.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// Where a home keeps what a toolkit keeps in `relative`.
+std::optional<std::string> counterpart_of(std::string_view relative) {
+  Strings parts = words(relative, "/");
+  if (parts.size() >= 2 && parts[0] == "targets") parts.erase(parts.begin(), parts.begin() + 2);
+  if (parts.empty()) return "";
+  if (parts[0] == "stubs") return "lib64/stubs";  // EasyBuild's stubs/lib64
+  if (parts[0] == "lib") parts[0] = "lib64";
+  constexpr std::array<std::string_view, 5> shared_with_homes{"bin", "include", "lib64", "nvvm",
+                                                              "extras"};
+  if (!has(shared_with_homes, parts[0])) return std::nullopt;
+  return join(parts, "/");
+}
+
+/// Recognises a toolkit that discovery was not told about, from the names on the way down to
+/// `path` and the nvcc above them.
+std::optional<ToolkitPath> unlisted_toolkit(const std::string& path) {
+  constexpr int deepest = 4;  // targets/x86_64-linux/lib/stubs
+  std::string root = path;
+  for (int depth = 0; depth <= deepest && root != parent_of(root); ++depth) {
+    const std::string_view rest = below(root, path).value_or("");
+    const auto counterpart = counterpart_of(rest);
+    const bool is_inner = counterpart_of(base_name(root)) || base_name(parent_of(root)) == "targets";
+    if (counterpart && !is_inner && exists(join_path(root, "bin/nvcc"))) {
+      // In a conda environment or a prefix such as /usr, only `targets` is CUDA's alone.
+      const bool dedicated =
+          rest.starts_with("targets/") ||
+          (exists(join_path(root, "nvvm")) && !exists(join_path(root, "conda-meta")));
+      if (!dedicated) return std::nullopt;
+      return ToolkitPath{root, *counterpart};
+    }
+    root = parent_of(root);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<ToolkitPath> toolkit_path(std::string_view path, const Index& index, Look look) {
+  if (!is_absolute(path)) return std::nullopt;
+  if (const auto part = index.home_part(path)) {
+    return ToolkitPath{index.root.home(part->name), counterpart_of(part->rest).value_or(part->rest),
+                       part->name, index.named(part->name)};
+  }
+  const std::string normal = normalize(path);
+  for (const auto& entry : index.entries) {
+    for (const auto& root : split_list(entry.own_roots)) {
+      const auto rest = below(root, normal);
+      const auto counterpart = rest ? counterpart_of(*rest) : std::nullopt;
+      if (counterpart) return ToolkitPath{root, *counterpart, "", &entry};
+    }
+  }
+  const bool likely = contains(lower(normal), "/cuda") || contains(normal, "/targets/");
+  return likely || look == Look::everywhere ? unlisted_toolkit(normal) : std::nullopt;
+}
+
+}  // namespace cudaenv

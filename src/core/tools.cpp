@@ -1,0 +1,23 @@
+#include "core/tools.hpp"
+
+#include <array>
+
+#include "platform/text.hpp"
+
+namespace cudaenv {
+
+using namespace std::string_view_literals;
+
+bool is_nvcc_helper(std::string_view tool) {
+  constexpr std::array helpers{"ptxas"sv,    "nvlink"sv,   "fatbinary"sv,          "cudafe"sv,
+                               "cudafe++"sv, "cicc"sv,     "bin2c"sv,              "filehash"sv,
+                               "tileiras"sv, "nvopencc"sv, "__nvcc_device_query"sv};
+  return has(helpers, tool);
+}
+
+bool is_build_tool(std::string_view tool) {
+  constexpr std::array others{"nvcc"sv, "cuobjdump"sv, "nvdisasm"sv, "nvprune"sv, "cu++filt"sv};
+  return has(others, tool) || is_nvcc_helper(tool);
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace cudaenv {
+
+/// Up to five numbers, ordered field by field. A version is older than its own extensions:
+/// 12.4 < 12.4.0 < 12.4.1 < 12.10.
+class Version {
+ public:
+  Version() = default;
+  Version(std::initializer_list<int> fields);
+
+  /// Digits and single dots, and nothing else.
+  static std::optional<Version> parse(std::string_view text);
+  /// The version at the start of `text`, whatever follows it.
+  static std::optional<Version> parse_start(std::string_view text);
+
+  [[nodiscard]] size_t size() const { return size_; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  /// Zero beyond the last field.
+  int operator[](size_t field) const { return fields_.at(field); }
+
+  [[nodiscard]] Version first(size_t count) const;
+  /// X.Y
+  [[nodiscard]] Version series() const { return first(2); }
+  [[nodiscard]] bool starts_with(const Version& prefix) const;
+  [[nodiscard]] std::string str() const;
+
+  auto operator<=>(const Version&) const = default;
+
+ private:
+  std::array<int, 5> fields_{};
+  size_t size_ = 0;
+};
+
+}  // namespace cudaenv

@@ -1,0 +1,119 @@
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <array>
+#include <cerrno>
+#include <climits>
+#include <cstdlib>
+#include <cstring>
+
+#include "platform/descriptor_posix.hpp"
+#include "platform/error.hpp"
+#include "platform/files.hpp"
+
+namespace cudaenv {
+namespace {
+
+FileType type_of(mode_t mode) {
+  if (S_ISREG(mode)) return FileType::regular;
+  if (S_ISDIR(mode)) return FileType::directory;
+  return S_ISLNK(mode) ? FileType::link : FileType::other;
+}
+
+Descriptor open_to_read(const std::string& path) {
+  return Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+}
+
+[[noreturn]] void cannot_read(const std::string& path, const std::string& cause) {
+  throw Error(cat("cannot read ", path, ": ", cause));
+}
+
+}  // namespace
+
+std::string last_error() {
+  return std::strerror(errno);
+}
+
+std::optional<FileStatus> file_status(const std::string& path, Links links) {
+  struct stat info {};
+  if ((links == Links::follow ? ::stat(path.c_str(), &info) : ::lstat(path.c_str(), &info)) != 0) {
+    return std::nullopt;
+  }
+  return FileStatus{.type = type_of(info.st_mode),
+                    .size = static_cast<std::uint64_t>(info.st_size),
+                    .modified_ns = (info.st_mtim.tv_sec * 1'000'000'000) + info.st_mtim.tv_nsec,
+                    .device = info.st_dev,
+                    .inode = info.st_ino,
+                    .owner = info.st_uid,
+                    .executable = (info.st_mode & 0111U) != 0,
+                    .world_writable = (info.st_mode & S_IWOTH) != 0};
+}
+
+std::optional<std::string> read_file(const std::string& path, std::uint64_t limit) {
+  const Descriptor file = open_to_read(path);
+  if (!file && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
+  struct stat info {};
+  if (!file || ::fstat(file.get(), &info) != 0) cannot_read(path, last_error());
+  if (S_ISDIR(info.st_mode)) cannot_read(path, "it is a directory");
+  if (!S_ISREG(info.st_mode)) cannot_read(path, "it is not a regular file");
+
+  const auto size = static_cast<size_t>(info.st_size);
+  std::string text;
+  // Files in /proc claim to be empty, so a size of zero means reading until the end.
+  while (size <= limit && text.size() <= limit && (size == 0 || text.size() < size)) {
+    const size_t filled = text.size();
+    text.resize(size == 0 ? filled + 4096 : size);
+    const ssize_t count = ::read(file.get(), &text[filled], text.size() - filled);
+    if (count < 0) cannot_read(path, last_error());
+    text.resize(filled + static_cast<size_t>(count));
+    if (count == 0) break;
+  }
+  if (std::max(size, text.size()) > limit) {
+    cannot_read(path, cat("it is larger than the limit of ", std::to_string(limit / 1024), " KiB"));
+  }
+  return text;
+}
+
+std::optional<std::string> search_file(const std::string& path, std::string_view marker,
+                                       size_t length) {
+  constexpr size_t step = 1U << 18U;
+  const Descriptor file = open_to_read(path);
+  std::string window(step + marker.size() + length, '\0');
+  for (off_t offset = 0; file; offset += step) {
+    const ssize_t count = ::pread(file.get(), window.data(), window.size(), offset);
+    if (count <= 0) break;
+    const std::string_view part(window.data(), static_cast<size_t>(count));
+    const size_t at = part.find(marker);
+    if (at < step) return std::string(part.substr(at + marker.size(), length));
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> read_link(const std::string& path) {
+  std::array<char, PATH_MAX> target;  // NOLINT(*-member-init): filling it would touch a page
+  const ssize_t length = ::readlink(path.c_str(), target.data(), target.size());
+  if (length < 0) return std::nullopt;
+  return std::string(target.data(), static_cast<size_t>(length));
+}
+
+std::optional<std::string> real_path(const std::string& path) {
+  std::array<char, PATH_MAX> resolved{};
+  if (::realpath(path.c_str(), resolved.data()) == nullptr) return std::nullopt;
+  return resolved.data();
+}
+
+Strings list_directory(const std::string& path) {
+  Strings names;
+  DIR* directory = ::opendir(path.c_str());
+  if (directory == nullptr) return names;
+  while (const dirent* entry = ::readdir(directory)) {
+    const std::string_view name = static_cast<const char*>(entry->d_name);
+    if (name != "." && name != "..") names.emplace_back(name);
+  }
+  ::closedir(directory);
+  std::ranges::sort(names);
+  return names;
+}
+
+}  // namespace cudaenv

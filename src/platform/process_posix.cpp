@@ -1,0 +1,77 @@
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <climits>
+
+#include "platform/argv_posix.hpp"
+#include "platform/error.hpp"
+#include "platform/files.hpp"
+#include "platform/process.hpp"
+
+namespace cudaenv {
+
+Variables inherited_variables() {
+  size_t count = 0;
+  while (environ[count] != nullptr) ++count;
+  Strings entries;
+  entries.reserve(count + 16);
+  entries.assign(environ, environ + count);
+  return Variables(std::move(entries));
+}
+
+std::optional<std::string> real_working_directory() {
+  std::array<char, PATH_MAX> path;  // NOLINT(*-member-init): filling it would touch a page
+  if (::getcwd(path.data(), path.size()) == nullptr) return std::nullopt;
+  return path.data();
+}
+
+std::string started_path() {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel passes an address as a number
+  const auto* path = reinterpret_cast<const char*>(::getauxval(AT_EXECFN));
+  return path == nullptr ? "" : path;
+}
+
+std::string own_path() {
+  auto path = read_link("/proc/self/exe");
+  if (!path) return real_path(started_path()).value_or(started_path());
+  // An upgrade may have put a new file in this one's place since it started.
+  constexpr std::string_view replaced = " (deleted)";
+  if (path->ends_with(replaced)) path->resize(path->size() - replaced.size());
+  return *path;
+}
+
+std::uint32_t user_id() {
+  return ::geteuid();
+}
+
+void replace_process(const Invocation& invocation) {
+  auto arguments = pointers_to(invocation.arguments);
+  const auto variables = pointers_to(invocation.variables.entries());
+  ::execve(invocation.program.c_str(), arguments.data(), variables.data());
+  if (errno == ENOEXEC) {
+    // Like a shell, take a file with no `#!` line for a script.
+    Strings script = invocation.arguments;
+    script.front() = invocation.program;
+    script.insert(script.begin(), "sh");
+    ::execve("/bin/sh", pointers_to(script).data(), variables.data());
+  }
+  const int status = errno == ENOENT ? Error::not_found : Error::not_executable;
+  throw Error(cat("cannot run ", invocation.program, ": ", last_error()), {}, status);
+}
+
+bool write_to(Stream stream, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t count = ::write(static_cast<int>(stream), text.data(), text.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) text.remove_prefix(static_cast<size_t>(count));
+  }
+  return true;
+}
+
+bool is_terminal(Stream stream) {
+  return ::isatty(static_cast<int>(stream)) == 1;
+}
+
+}  // namespace cudaenv

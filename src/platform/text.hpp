@@ -1,0 +1,73 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cudaenv {
+
+using Strings = std::vector<std::string>;
+
+template <typename... Parts>
+std::string cat(const Parts&... parts) {
+  std::string result;
+  result.reserve((std::string_view(parts).size() + ...));
+  (result.append(std::string_view(parts)), ...);
+  return result;
+}
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+template <typename Range, typename Value>
+bool has(const Range& range, const Value& value) {
+  return std::find(std::begin(range), std::end(range), value) != std::end(range);
+}
+
+inline bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+inline bool is_letter(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+/// Keeps empty fields. Empty text has no fields.
+Strings split(std::string_view text, char separator);
+
+/// The non-empty runs between any of the separators.
+Strings words(std::string_view text, std::string_view separators = " \t\r\n");
+
+/// The non-empty lines, whatever the line end.
+inline Strings lines(std::string_view text) {
+  return words(text, "\r\n");
+}
+
+std::string join(const Strings& parts, std::string_view separator);
+std::string_view trim(std::string_view text, std::string_view blanks = " \t\r\n");
+std::string lower(std::string_view text);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+/// The rest of the line after the first `marker`, trimmed.
+std::optional<std::string_view> line_after(std::string_view text, std::string_view marker);
+
+/// A whole string of digits.
+std::optional<std::int64_t> parse_number(std::string_view text);
+
+/// Whether `text` fits `pattern`, in which `*` stands for any run of characters.
+bool matches(std::string_view pattern, std::string_view text);
+
+template <typename Patterns>
+bool matches_any(const Patterns& patterns, std::string_view text) {
+  return std::any_of(std::begin(patterns), std::end(patterns),
+                     [&](std::string_view pattern) { return matches(pattern, text); });
+}
+
+/// A short digest that is the same in every release. It notices changes, not tampering.
+std::string digest(std::string_view text);
+
+}  // namespace cudaenv

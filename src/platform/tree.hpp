@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+// Changing files. Every function throws an Error that names the path and the cause.
+namespace cudaenv {
+
+enum class FileMode : std::uint8_t { data, program };
+
+/// Creates `path`, which must not exist.
+void create_file(const std::string& path, std::string_view content, FileMode mode = FileMode::data);
+
+/// Replaces `path` by rename once the content is on the disk, so that a reader or a crash sees the
+/// old file or the new one. A link is replaced, not followed. A file keeps its permissions.
+void replace_file(const std::string& path, std::string_view content);
+
+void create_directories(const std::string& path);
+void create_link(const std::string& path, const std::string& target);
+/// A hard link, or a copy on a file system that has none.
+void create_twin(const std::string& path, const std::string& original);
+void set_modified(const std::string& path, std::int64_t unix_seconds);
+void rename_path(const std::string& from, const std::string& to);
+/// Follows no link. A path that is already gone is no error.
+void remove_tree(const std::string& path);
+
+/// Whether this user may create files in `path`, or create it if it does not exist.
+bool can_write_in(const std::string& path);
+
+}  // namespace cudaenv

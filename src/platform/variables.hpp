@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "platform/text.hpp"
+
+namespace cudaenv {
+
+/// A process environment as a value. Entries that nobody sets keep their bytes and their order.
+class Variables {
+ public:
+  Variables() = default;
+  /// Each entry is `NAME=VALUE`.
+  explicit Variables(Strings entries) : entries_(std::move(entries)) {}
+
+  /// The result lasts until the next change.
+  [[nodiscard]] std::optional<std::string_view> find(std::string_view name) const;
+  /// Empty when unset.
+  [[nodiscard]] std::string get(std::string_view name) const;
+  /// No value unsets the variable.
+  void set(std::string_view name, std::optional<std::string_view> value);
+  [[nodiscard]] const Strings& entries() const { return entries_; }
+
+ private:
+  Strings entries_;
+};
+
+}  // namespace cudaenv
