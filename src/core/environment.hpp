@@ -29,6 +29,9 @@ enum class Libraries : std::uint8_t { leave_out, set };
 Changes environment_for(std::string_view home_name, const Index& index, const Variables& variables,
                         Libraries libraries, Look look);
 
+/// What takes every home out of the environment again, for `system`.
+Changes environment_without_homes(const Index& index, const Variables& variables);
+
 /// PATH with `directories` in front, in place of the root's other directories. A directory whose
 /// nvcc is ccache stays ahead of them.
 std::string path_with(const Strings& directories, const Index& index, const Variables& variables,

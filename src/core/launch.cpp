@@ -40,8 +40,10 @@ Error missing_tool(std::string_view tool, const Entry* entry, const Selection& s
 Launch launch_untouched(const std::string& program, Strings arguments, const Context& context,
                         const Index& index, Warnings warnings) {
   Variables variables = context.variables;
-  // Only a program that belongs to no known toolkit can be a link or wrapper that leads back here.
-  if (owner_of(program, index) == nullptr) {
+  // Anything but a known toolkit's own binary may be a link or wrapper that leads back here.
+  const Entry* owner = owner_of(program, index);
+  if (owner == nullptr || !same_file(program, owner->tool_path(base_name(program)).value_or("")) ||
+      read_start(program, 2) == "#!") {
     Strings tried = split_list(variables.get(tried_variable));
     tried.push_back(program);
     variables.set(tried_variable, join_list(tried));

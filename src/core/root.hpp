@@ -23,6 +23,8 @@ struct Root {
   [[nodiscard]] std::string scratch() const { return join_path(path, "tmp"); }
   [[nodiscard]] std::string shims() const { return join_path(path, "shims"); }
   [[nodiscard]] std::string links() const { return join_path(path, "links"); }
+  [[nodiscard]] std::string installed() const { return join_path(path, "installed"); }
+  [[nodiscard]] std::string toolkits() const { return join_path(path, "toolkits"); }
   [[nodiscard]] std::string homes() const { return join_path(path, "versions"); }
   [[nodiscard]] std::string home(std::string_view name) const { return join_path(homes(), name); }
 };

@@ -68,4 +68,15 @@ const Entry* system_toolkit(const Context& context, const Index& index) {
   return nvcc ? owner_of(*nvcc, index) : nullptr;
 }
 
+std::optional<std::string> path_for_system(const Context& context, const Index& index) {
+  Strings path = search_path(context.variables);
+  const auto first = std::ranges::find_if(
+      path, [&](const std::string& directory) { return index.owns(directory); });
+  if (first == path.end() || index.home_part(*first)) return std::nullopt;
+  const Entry* entry = system_toolkit(context, index);
+  if (entry == nullptr) return std::nullopt;
+  path.insert(first, join_path(index.root.home(entry->name), "bin"));
+  return join_list(path);
+}
+
 }  // namespace cudaenv

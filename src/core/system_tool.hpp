@@ -31,4 +31,8 @@ const Entry* owner_of(const std::string& path, const Index& index);
 /// The known toolkit that `system` stands for.
 const Entry* system_toolkit(const Context& context, const Index& index);
 
+/// PATH with the system toolkit's home just ahead of `shims/`, so that a root derived from
+/// `which nvcc` is a whole toolkit. Nothing if PATH can stay as it is.
+std::optional<std::string> path_for_system(const Context& context, const Index& index);
+
 }  // namespace cudaenv

@@ -75,6 +75,13 @@ std::optional<std::string> read_file(const std::string& path, std::uint64_t limi
   return text;
 }
 
+std::string read_start(const std::string& path, size_t length) {
+  std::string start(length, '\0');
+  const ssize_t count = ::read(open_to_read(path).get(), start.data(), length);
+  start.resize(static_cast<size_t>(std::max<ssize_t>(count, 0)));
+  return start;
+}
+
 std::optional<std::string> search_file(const std::string& path, std::string_view marker,
                                        size_t length) {
   constexpr size_t step = 1U << 18U;

@@ -1,0 +1,76 @@
+#include "config/config_file.hpp"
+
+#include <sstream>
+
+#include "config/toml_file.hpp"
+#include "core/format.hpp"
+#include "platform/files.hpp"
+#include "platform/path.hpp"
+#include "platform/tree.hpp"
+
+namespace cudaenv {
+namespace {
+
+toml::table parse_config(std::string_view text, const std::string& path) {
+  return parse_toml(text, path, "correct that line, or move the file away to get the defaults");
+}
+
+/// A value of another type comes out as TOML spells it, for the message that refuses it.
+std::string text_of(const toml::node& node) {
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* array = node.as_array()) {
+    Strings entries;
+    for (const auto& entry : *array) entries.push_back(text_of(entry));
+    return join_list(entries);
+  }
+  std::ostringstream stream;
+  stream << toml::toml_formatter(node);
+  return stream.str();
+}
+
+}  // namespace
+
+std::vector<ConfigLine> read_config(const std::string& path) {
+  std::vector<ConfigLine> found;
+  const auto text = read_toml_text(path);
+  if (!text) return found;
+  const toml::table table = parse_config(*text, path);
+  for (const auto& [key, node] : table) {
+    if (key.str() == "format") continue;
+    found.push_back({std::string(key.str()), text_of(node), key.source().begin.line});
+  }
+  return found;
+}
+
+void edit_config(const std::string& path, std::string_view key,
+                 const std::optional<std::string>& value) {
+  const auto old_text = read_toml_text(path);
+  if (!old_text && !value) return;
+  std::string text = old_text.value_or(cat("format = ", std::to_string(current_format), "\n"));
+  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  const toml::table table = parse_config(text, path);
+  const std::string line_end = contains(text, "\r\n") ? "\r" : "";
+  if (!text.empty() && !text.ends_with('\n')) text += line_end + "\n";
+  Strings rows = split(text + (text.empty() ? "\n" : ""), '\n');
+
+  // A new key goes at the end, or ahead of the first table, which would otherwise take it in.
+  auto place = std::ranges::find_if(rows, [](const auto& row) { return row.starts_with('['); });
+  if (place == rows.end()) --place;
+  std::string comment;
+  if (const auto found = table.find(key); found != table.end()) {
+    const toml::source_position end = found->second.source().end;
+    const std::string& last = rows.at(end.line - 1);
+    const size_t hash = last.find('#', last.find_last_of("\"']", last.find(" #", end.column - 1)));
+    if (hash != std::string::npos) comment = cat("  ", trim(last.substr(hash)));
+    place = rows.erase(rows.begin() + found->first.source().begin.line - 1, rows.begin() + end.line);
+  }
+  if (value) rows.insert(place, cat(key, " = ", toml_string(*value), comment, line_end));
+
+  const std::string edited = join(rows, "\n");
+  parse_config(edited, path);
+  create_directories(parent_of(path));
+  // People keep this file with their other settings and link to it.
+  replace_file(real_path(path).value_or(path), edited);
+}
+
+}  // namespace cudaenv

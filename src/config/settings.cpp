@@ -1,0 +1,112 @@
+#include "config/settings.hpp"
+
+#include <array>
+
+#include "config/config_file.hpp"
+#include "config/suggestion.hpp"
+#include "core/log.hpp"
+#include "platform/error.hpp"
+
+namespace cudaenv {
+namespace {
+
+bool is_mirror(std::string_view value) {
+  return std::ranges::any_of(std::array{"http://", "https://", "file://"}, [&](const char* scheme) {
+    return lower(value).starts_with(scheme) && lower(value) != scheme;
+  });
+}
+
+bool is_directory_list(std::string_view value) {
+  return std::ranges::all_of(split_list(value), [](const std::string& entry) {
+    return entry.empty() || is_absolute(entry) || entry == "~" || entry.starts_with("~/");
+  });
+}
+
+constexpr std::array<SettingKind, 4> kinds{{
+    {"library_path", "CUDAENV_LIBRARY_PATH", "auto", "`auto`, `always` or `never`",
+     [](std::string_view value) { return has(std::array{"auto", "always", "never"}, value); }},
+    {"mirror", "CUDAENV_MIRROR", "https://developer.download.nvidia.com/compute",
+     "an `http://`, `https://` or `file://` URL", is_mirror},
+    {"search_path", "CUDAENV_SEARCH_PATH", "", "a list of absolute directories", is_directory_list},
+    {"source", "CUDAENV_SOURCE", "nvidia", "`nvidia` or `conda-forge`",
+     [](std::string_view value) { return has(std::array{"nvidia", "conda-forge"}, value); }},
+}};
+
+Error unknown_key(std::string_view key, std::string_view where) {
+  Strings keys;
+  for (const auto& kind : kinds) keys.emplace_back(kind.key);
+  const auto nearest = nearest_word(key, keys);
+  return Error(cat(where, "there is no setting `", key, "`"),
+               nearest ? cat("did you mean `", *nearest, "`?")
+                       : cat("the settings are ", join(keys, ", ")));
+}
+
+}  // namespace
+
+std::span<const SettingKind> setting_kinds() {
+  return kinds;
+}
+
+const SettingKind& setting_kind(std::string_view key) {
+  const auto* const kind = std::ranges::find(kinds, key, &SettingKind::key);
+  if (kind == kinds.end()) throw unknown_key(key, "");
+  return *kind;
+}
+
+void check_setting(const SettingKind& kind, std::string_view value, std::string_view origin) {
+  if (kind.accepts(value)) return;
+  throw Error(cat("`", kind.key, "` cannot be `", value, "`",
+                  origin.empty() ? "" : cat(" (set by ", origin, ")")),
+              cat("it takes ", kind.accepted));
+}
+
+Settings Settings::salvage(const Context& context) {
+  Settings settings;
+  for (const auto& kind : kinds) {
+    const std::string value(trim(context.variables.get(kind.variable)));
+    settings.values_[std::string(kind.key)] =
+        !value.empty() && kind.accepts(value) ? Setting{value, std::string(kind.variable)}
+                                              : Setting{std::string(kind.fallback), ""};
+  }
+  return settings;
+}
+
+Settings Settings::load(const Context& context) {
+  for (const auto& kind : kinds) {
+    const std::string value(trim(context.variables.get(kind.variable)));
+    if (!value.empty()) check_setting(kind, value, kind.variable);
+  }
+  Settings settings = salvage(context);
+  const std::string path = context.root.config_file();
+  for (const auto& line : read_config(path)) {
+    const std::string where = cat(path, ", line ", std::to_string(line.number));
+    const auto known = settings.values_.find(line.key);
+    if (known == settings.values_.end()) {
+      log::warn(unknown_key(line.key, cat(where, ": ")));
+      continue;
+    }
+    check_setting(setting_kind(line.key), line.value, where);
+    if (known->second.set_by.empty()) known->second = {line.value, path};
+  }
+  return settings;
+}
+
+const Setting& Settings::operator[](std::string_view key) const {
+  return values_.at(std::string(key));
+}
+
+Strings Settings::search_path(const Context& context) const {
+  Strings directories;
+  for (const auto& entry : split_list((*this)["search_path"].value)) {
+    if (!entry.empty()) directories.push_back(normalize(expand_tilde(entry, context)));
+  }
+  return directories;
+}
+
+std::string expand_tilde(std::string_view path, const Context& context) {
+  const bool has_tilde = path == "~" || path.starts_with("~/");
+  if (!has_tilde || context.user_home().empty()) return std::string(path);
+  return cat(context.user_home(), path.substr(1));
+}
+
+}  // namespace cudaenv

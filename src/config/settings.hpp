@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/context.hpp"
+#include "platform/text.hpp"
+
+namespace cudaenv {
+
+struct SettingKind {
+  std::string_view key;
+  std::string_view variable;  ///< overrides the file
+  std::string_view fallback;
+  std::string_view accepted;  ///< the values that it takes, in words
+  bool (*accepts)(std::string_view value);
+};
+
+std::span<const SettingKind> setting_kinds();
+
+/// Throws for a key that is not a setting.
+const SettingKind& setting_kind(std::string_view key);
+
+/// Throws if `kind` does not take `value`. `origin` may be empty.
+void check_setting(const SettingKind& kind, std::string_view value, std::string_view origin);
+
+struct Setting {
+  std::string value;
+  std::string set_by;  ///< empty for the default
+};
+
+class Settings {
+ public:
+  /// The defaults, under `config.toml`, under the variables. Throws if any of them is wrong.
+  static Settings load(const Context& context);
+  /// The defaults under those variables that are right: what is left when `load` fails.
+  static Settings salvage(const Context& context);
+
+  [[nodiscard]] const Setting& operator[](std::string_view key) const;
+
+  /// Absolute directories; none if the usual places are to be searched.
+  [[nodiscard]] Strings search_path(const Context& context) const;
+
+ private:
+  std::map<std::string, Setting, std::less<>> values_;
+};
+
+/// `path` with a leading `~` replaced, for places where no shell has done it.
+std::string expand_tilde(std::string_view path, const Context& context);
+
+}  // namespace cudaenv

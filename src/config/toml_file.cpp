@@ -1,0 +1,45 @@
+#include "config/toml_file.hpp"
+
+#include <sstream>
+
+#include "core/format.hpp"
+#include "platform/error.hpp"
+#include "platform/files.hpp"
+
+namespace cudaenv {
+
+std::optional<std::string> read_toml_text(const std::string& path) {
+  return read_file(path, 1U << 20U);
+}
+
+toml::table parse_toml(std::string_view text, const std::string& path, const std::string& hint) {
+  if (text.find('\0') != std::string_view::npos) {
+    throw Error(cat(path, " is not UTF-8 text; it may have been saved as UTF-16"),
+                "save it as UTF-8");
+  }
+  try {
+    toml::table table = toml::parse(text);
+    if (const toml::node* format = table.get("format")) {
+      if (!format->is_integer()) {
+        throw Error(cat(path, ", line ", std::to_string(format->source().begin.line),
+                        ": `format` must be a whole number"),
+                    hint);
+      }
+      check_format(format->value_or(std::int64_t{0}), path);
+    }
+    return table;
+  } catch (const toml::parse_error& error) {
+    throw Error(
+        cat(path, ", line ", std::to_string(error.source().begin.line), ": ", error.description()),
+        hint);
+  }
+}
+
+std::string toml_string(std::string_view text) {
+  std::ostringstream stream;
+  stream << toml::toml_formatter(toml::value<std::string>(text),
+                                 toml::format_flags::allow_unicode_strings);
+  return stream.str();
+}
+
+}  // namespace cudaenv

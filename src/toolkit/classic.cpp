@@ -1,0 +1,98 @@
+#include "toolkit/classic.hpp"
+
+#include "platform/files.hpp"
+#include "toolkit/cuda_files.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// A toolkit that was installed straight into a prefix such as /usr/local or ~/.local.
+bool is_shared_prefix(const std::string& directory) {
+  return has(words("/ /usr /usr/local"), directory) || base_name(directory) == ".local" ||
+         exists(join_path(directory, "include/stdio.h"));
+}
+
+Contents describe_shared_prefix(const std::string& directory) {
+  Contents contents = describe_compiler(directory, is_cuda_tool);
+  for (const auto& include : classic_includes(directory)) {
+    add_entries(contents, "include", include, is_cuda_header);
+    contents.watched.push_back(include);
+  }
+  for (const auto& library : classic_libraries(directory)) {
+    add_entries(contents, "lib64", library, is_cuda_library);
+  }
+  return contents;
+}
+
+/// nvcc prefers `targets/`, so the home does too.
+Strings existing(const std::string& directory, std::string_view in_target, const Strings& at_top) {
+  Strings found;
+  if (const auto target = target_directory(directory)) found.push_back(join_path(*target, in_target));
+  for (const auto& name : at_top) found.push_back(join_path(directory, name));
+  std::erase_if(found, [](const std::string& path) { return !is_directory(path); });
+  return found;
+}
+
+}  // namespace
+
+Strings classic_includes(const std::string& directory) {
+  return existing(directory, "include", {"include"});
+}
+
+Strings classic_libraries(const std::string& directory) {
+  return existing(directory, "lib", {"lib64", "lib"});
+}
+
+std::optional<Anatomy> recognize_classic(const std::string& directory) {
+  std::string nvcc = join_path(directory, "bin/nvcc");
+  // A prefix with a link to another toolkit's nvcc is no toolkit.
+  if (!is_program(nvcc) || (read_link(nvcc) && !exists(join_path(directory, "nvvm")) &&
+                            !exists(join_path(directory, "version.txt")) &&
+                            !exists(join_path(directory, "version.json")))) {
+    return std::nullopt;
+  }
+  if (is_shared_prefix(directory) && !exists(join_path(directory, "nvvm"))) return std::nullopt;
+  return Anatomy{std::move(nvcc), classic_includes(directory)};
+}
+
+Contents describe_compiler(const std::string& directory, bool (*is_tool)(std::string_view)) {
+  Contents contents;
+  const std::string bin = join_path(directory, "bin");
+  add_tools(contents, bin, is_tool);
+  link_first(contents, "libexec/crt", {join_path(bin, "crt")});
+  link_first(contents, "nvvm", {join_path(directory, "nvvm")});
+  link_first(contents, "extras", {join_path(directory, "extras")});
+  contents.watched.push_back(bin);
+  return contents;
+}
+
+Contents describe_classic(const std::string& directory) {
+  if (is_shared_prefix(directory)) return describe_shared_prefix(directory);
+
+  Contents contents = describe_compiler(directory, any_name);
+  contents.own_roots.push_back(directory);
+  contents.watched.push_back(directory);
+  link_first(contents, "include", classic_includes(directory));
+  link_first(contents, "lib64", classic_libraries(directory));
+  // NVIDIA's profile looks for `lib64` or `targets`, and archives unpacked by hand have neither.
+  if (exists(join_path(directory, "lib64")) || target_directory(directory) ||
+      !exists(join_path(directory, "lib"))) {
+    contents.links.erase("libexec/crt");
+    contents.links["libexec"] = join_path(directory, "bin");
+  }
+
+  const Strings made_by_the_home = words("bin libexec lib targets host version.txt version.json");
+  for (const auto& name : list_directory(directory)) {
+    if (!name.starts_with('.') && !has(made_by_the_home, name)) {
+      contents.links.emplace(name, join_path(directory, name));
+    }
+  }
+  for (const auto& name : list_directory(join_path(directory, "targets"))) {
+    if (!has(target_names(), name)) {
+      contents.links.emplace(join_path("targets", name), join_path(directory, "targets", name));
+    }
+  }
+  return contents;
+}
+
+}  // namespace cudaenv

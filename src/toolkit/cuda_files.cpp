@@ -1,0 +1,102 @@
+#include "toolkit/cuda_files.hpp"
+
+#include "platform/files.hpp"
+#include "platform/machine.hpp"
+#include "platform/path.hpp"
+
+namespace cudaenv {
+
+bool is_cuda_header(std::string_view name) {
+  static const Strings patterns = words(
+      "cuda* crt cccl cub nv thrust cooperative_groups* cublas* cufft* cufile* curand* cusolver* "
+      "cusparse* cupti* cutensor* cudnn* cuComplex.h nccl* npp* nvJitLink.h nvFatbin.h "
+      "nvPTXCompiler.h nvToolsExt* nvtx3 nv_decode.h nvblas.h nvfunctional nvjpeg.h nvml.h nvperf* "
+      "nvrtc.h nvvm.h generated_*_meta.h fatbinary*.h fatBinaryCtl.h builtin_types.h "
+      "channel_descriptor.h common_functions.h device_atomic_functions.h* device_double_functions.h* "
+      "device_functions*.h* device_launch_parameters.h device_types.h driver_functions.h "
+      "driver_types.h host_config.h host_defines.h library_types.h math_constants.h "
+      "math_functions*.h* mma.h sm_*_atomic_functions.h* sm_*_intrinsics.h* surface_functions.h* "
+      "surface_indirect_functions.h* surface_types.h texture_fetch_functions.h* "
+      "texture_indirect_functions.h* texture_types.h vector_functions.h* vector_types.h");
+  return matches_any(patterns, name);
+}
+
+bool is_cuda_library(std::string_view name) {
+  // libcuda itself belongs to the driver, and must be the one that matches the kernel module.
+  static const Strings patterns = words(
+      "libcudart* libcudadevrt* libculibos* libcublas* libcufft* libcufile* libcufilt* libcurand* "
+      "libcusolver* libcusparse* libcupti* libcutensor* libcudnn* libcuinj* libaccinj* libnccl* "
+      "libnpp* libnvblas* libnvfatbin* libnvgraph* libnvJitLink* libnvjpeg* libnvperf* "
+      "libnvptxcompiler* libnvrtc* libnvToolsExt* libnvtx* libnvvm* liblapack_static.a "
+      "libmetis_static.a stubs");
+  return matches_any(patterns, name);
+}
+
+bool is_cuda_tool(std::string_view name) {
+  static const Strings patterns = words(
+      "nvcc __nvcc_device_query bin2c compute-sanitizer computeprof cu++filt cuda-gdb* "
+      "cuda-memcheck cudafe* cuobjdump fatbinary ncu ncu-ui nsight nsight-sys nsys nsys-ui "
+      "nv-nsight-cu* nvdisasm nvlink nvprof nvprune nvvp ptxas tileiras ctadvisor");
+  return matches_any(patterns, name);
+}
+
+bool is_tool_of_own_bin(std::string_view name) {
+  static const Strings others = words(
+      ".* *.profile *.so *.so.* *.ini *install* cudaenv cc c++ cpp gcc gcc-* g++ g++-* *-gcc *-g++ "
+      "clang* gfortran* ld ld.* as ar ccache python*");
+  // The index could not hold such a name, and no toolkit has one.
+  return !matches_any(others, name) && name.find_first_of(":\t\n") == std::string_view::npos;
+}
+
+bool any_name(std::string_view /*name*/) {
+  return true;
+}
+
+void add_tools(Contents& contents, const std::string& directory, NameFilter filter) {
+  for (const auto& name : list_directory(directory)) {
+    const std::string path = join_path(directory, name);
+    if (filter(name) && is_tool_of_own_bin(name) && is_program(path)) {
+      contents.tools.emplace(name, path);
+    }
+  }
+}
+
+void add_entries(Contents& contents, const std::string& place, const std::string& directory,
+                 NameFilter filter) {
+  for (const auto& name : list_directory(directory)) {
+    const std::string path = join_path(directory, name);
+    if (!filter(name) || !exists(path)) continue;
+    if (name == "stubs") {
+      add_entries(contents, join_path(place, name), path, any_name);
+    } else {
+      contents.links.emplace(join_path(place, name), path);
+    }
+  }
+}
+
+void link_first(Contents& contents, const std::string& place, const Strings& candidates) {
+  const auto found = std::ranges::find_if(candidates, exists);
+  if (found != candidates.end()) contents.links.emplace(place, *found);
+}
+
+Strings target_names() {
+  if (processor_name() == "aarch64") return {"sbsa-linux", "aarch64-linux"};
+  return {cat(processor_name(), "-linux")};
+}
+
+std::optional<std::string> target_directory(const std::string& root) {
+  for (const auto& name : target_names()) {
+    std::string directory = join_path(root, "targets", name);
+    if (is_directory(directory)) return directory;
+  }
+  return std::nullopt;
+}
+
+void add_places(Strings& places, const std::string& directory, std::string_view patterns) {
+  if (!is_absolute(directory)) return;
+  for (const auto& pattern : words(patterns)) {
+    for (const auto& place : glob(directory, pattern)) places.push_back(normalize(place));
+  }
+}
+
+}  // namespace cudaenv

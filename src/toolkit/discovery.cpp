@@ -1,0 +1,127 @@
+#include "toolkit/discovery.hpp"
+
+#include <map>
+#include <set>
+
+#include "core/environment.hpp"
+#include "core/log.hpp"
+#include "platform/files.hpp"
+#include "toolkit/cuda_files.hpp"
+#include "toolkit/home.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// Paths that people and variables give for a toolkit, below the directory that stands for it.
+constexpr std::array<std::string_view, 5> inner_parts{
+    "/bin/nvcc", "/bin", "/lib/nvidia-cuda-toolkit", "/lib/cuda", "/targets/x86_64-linux"};
+
+bool can_be_indexed(std::string_view path) {
+  return path.find_first_of("\t\n") == std::string_view::npos && split_list(path).size() == 1;
+}
+
+/// A link to a shim in a toolkit's place would make the shim run itself.
+bool is_shim(const std::string& program) {
+  const auto place = shim_place(real_path(program).value_or(""));
+  return place && exists(place->root.index_file());
+}
+
+bool is_world_writable(const std::string& path) {
+  const auto status = file_status(path);
+  return status && status->world_writable;
+}
+
+Strings usual_places(const Context& context) {
+  Strings places;
+  for (const Layout* layout : layouts()) {
+    for (auto& place : layout->usual_places(context)) places.push_back(std::move(place));
+  }
+  // Anyone could have put a program in these.
+  std::erase_if(places, [](const std::string& place) {
+    return is_world_writable(place) || is_world_writable(parent_of(place));
+  });
+  for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"}) {
+    places.push_back(context.variables.get(name));
+  }
+  for (const auto& directory : search_path(context.variables)) {
+    const auto nvcc = is_absolute(directory) && exists(join_path(directory, "nvcc"))
+                          ? real_path(join_path(directory, "nvcc"))
+                          : std::nullopt;
+    if (nvcc) places.insert(places.end(), {parent_of(normalize(directory)), *nvcc});
+  }
+  return places;
+}
+
+Strings places_in(const Strings& search_path, const Context& context) {
+  Strings places;
+  for (const auto& directory : search_path) {
+    places.push_back(directory);
+    const auto itself = toolkit_at(directory, context);
+    if (itself && !itself->toolkit.layout->incidental) continue;
+    add_places(places, directory, "* versions/*");
+    for (const Layout* layout : layouts()) add_places(places, directory, layout->nested);
+  }
+  return places;
+}
+
+}  // namespace
+
+std::optional<Candidate> toolkit_at(const std::string& path, const Context& context) {
+  const auto real = is_absolute(path) ? real_path(path) : std::nullopt;
+  if (!real || !can_be_indexed(*real)) return std::nullopt;
+  if (const auto record = read_home_record(*real)) {
+    const Entry& shared = record->entry;
+    auto toolkit = recognize(shared.toolkit, context);
+    if (!toolkit) return std::nullopt;
+    return Candidate{std::move(*toolkit), std::max(shared.standing, Standing::discovered),
+                     shared.name};
+  }
+  for (const auto part : inner_parts) {
+    if (!real->ends_with(part)) continue;
+    if (auto outer = toolkit_at(real->substr(0, real->size() - part.size()), context)) return outer;
+  }
+  auto toolkit = recognize(*real, context);
+  if (!toolkit || is_shim(toolkit->anatomy.nvcc)) return std::nullopt;
+  const bool incidental = toolkit->layout->incidental;
+  Candidate found{std::move(*toolkit), incidental ? Standing::incidental : Standing::discovered};
+  if (normalize(path) != *real && can_be_indexed(path)) found.aliases.push_back(normalize(path));
+  return found;
+}
+
+std::vector<Candidate> discover(const Context& context, const std::optional<Strings>& search_path,
+                                const Strings& remembered) {
+  Strings places;
+  if (search_path) {
+    places = search_path->empty() ? usual_places(context) : places_in(*search_path, context);
+  }
+  // A toolkit that one shell's variables revealed must not lose its home in another shell.
+  if (!search_path || search_path->empty()) {
+    places.insert(places.end(), remembered.begin(), remembered.end());
+  }
+
+  // The root's own homes and toolkits are known by their records, and must go when those do.
+  const std::string root = real_path(context.root.path).value_or(context.root.path);
+  const auto is_ours = [&](const std::string& place) {
+    const std::string real = real_path(place).value_or(place);
+    return below(Root{root}.homes(), real) || below(Root{root}.toolkits(), real);
+  };
+
+  std::vector<Candidate> found;
+  std::map<std::string, size_t> position;
+  std::set<std::string> seen;
+  for (const auto& place : places) {
+    auto candidate = seen.insert(place).second ? toolkit_at(place, context) : std::nullopt;
+    if (!candidate || is_ours(place)) continue;
+    const auto [known, is_new] = position.emplace(candidate->toolkit.directory, found.size());
+    if (is_new) {
+      log::debug("found a toolkit in ", known->first, " (", candidate->toolkit.layout->origin, ")");
+      found.push_back(std::move(*candidate));
+      continue;
+    }
+    Strings& aliases = found[known->second].aliases;
+    aliases.insert(aliases.end(), candidate->aliases.begin(), candidate->aliases.end());
+  }
+  return found;
+}
+
+}  // namespace cudaenv

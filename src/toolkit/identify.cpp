@@ -1,0 +1,112 @@
+#include "toolkit/identify.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "compat/releases.hpp"
+#include "platform/files.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// An update's number is small. Some version.json files have a date or a build in its place.
+constexpr int largest_update = 9;
+
+struct Clue {
+  std::optional<Version> version;
+  std::string source;
+};
+
+std::optional<Version> json_version(const nlohmann::json& file, const char* component) {
+  const nlohmann::json::json_pointer place(cat("/", component, "/version"));
+  if (!file.is_object() || !file.contains(place) || !file[place].is_string()) return std::nullopt;
+  return Version::parse(file[place].get<std::string>());
+}
+
+std::optional<Version> package_version(const std::string& directory, std::string_view pattern) {
+  for (const auto& path : glob(directory, pattern)) {
+    for (const auto& part : split(base_name(path), '-')) {
+      if (const auto version = Version::parse_start(part)) return version;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Version> nvcc_of_release(const Version& label) {
+  const auto& releases = known_releases();
+  const auto found = std::ranges::find(releases, label, &Release::label);
+  return found == releases.end() || found->nvcc.empty() ? label : found->nvcc;
+}
+
+}  // namespace
+
+std::optional<Toolkit> recognize(const std::string& directory, const Context& context) {
+  for (const Layout* layout : layouts()) {
+    if (auto anatomy = layout->recognize(directory, context)) {
+      return Toolkit{directory, layout, std::move(*anatomy)};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Version> embedded_version(const std::string& program) {
+  const auto text = search_file(program, "Cuda compilation tools, release ", 40);
+  if (!text) return std::nullopt;
+  const auto series = Version::parse_start(*text);
+  const auto exact = Version::parse_start(line_after(*text, ", V").value_or(""));
+  return series && exact && exact->starts_with(*series) ? exact : series;
+}
+
+std::optional<Version> header_version(const std::string& header, std::string_view name) {
+  const Strings after = words(search_file(header, cat("#define ", name, " "), 20).value_or(""));
+  const auto number = after.empty() ? std::nullopt : parse_number(after.front());
+  if (!number || *number < 1000 || *number > 999'999) return std::nullopt;
+  return Version{static_cast<int>(*number / 1000), static_cast<int>(*number % 1000 / 10)};
+}
+
+std::optional<Identity> identify(const Toolkit& toolkit) {
+  const std::string& top = toolkit.directory;
+  const std::string json_path = join_path(top, "version.json");
+  const std::string text_path = join_path(top, "version.txt");
+  const auto json = nlohmann::json::parse(read_or_empty(json_path), nullptr, false);
+  auto label = json_version(json, "cuda");
+  if (label && (label->size() != 3 || (*label)[2] > largest_update)) label = label->series();
+
+  // From the most trusted to the least. Labels are last because packages leave stale ones behind.
+  std::vector<Clue> clues{{embedded_version(toolkit.anatomy.nvcc), toolkit.anatomy.nvcc},
+                          {json_version(json, "cuda_nvcc"), json_path},
+                          {package_version(top, "conda-meta/cuda-nvcc-*.json"), ""},
+                          {package_version(top, "../../nvidia_cuda_nvcc-*.dist-info"), ""}};
+  for (const auto& include : toolkit.anatomy.include_directories) {
+    const std::string driver = join_path(include, "cuda.h");
+    const std::string runtime = join_path(include, "cuda_runtime_api.h");
+    clues.push_back({header_version(driver, "CUDA_VERSION"), driver});
+    clues.push_back({header_version(runtime, "CUDART_VERSION"), runtime});
+  }
+  clues.push_back(
+      {Version::parse_start(line_after(read_or_empty(text_path), "CUDA Version ").value_or("")),
+       text_path});
+  clues.push_back({label ? nvcc_of_release(*label) : std::nullopt, json_path});
+
+  // The first clue gives the series. A later one may only add the build to it.
+  Identity identity;
+  for (const auto& [version, source] : clues) {
+    if (!version || version->size() < 2 || identity.version.size() >= 3 ||
+        version->size() <= identity.version.size() || !version->starts_with(identity.version)) {
+      continue;
+    }
+    identity.version = version->first(3);
+    if (!source.empty() && source != toolkit.anatomy.nvcc) identity.sources.push_back(source);
+  }
+  if (identity.version.empty()) return std::nullopt;
+
+  if (label && label->size() == 3 && label->series() == identity.version.series()) {
+    identity.releases = {*label};
+    return identity;
+  }
+  for (const auto& release : known_releases()) {
+    if (release.nvcc == identity.version) identity.releases.push_back(release.label);
+  }
+  return identity;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/version.hpp"
+#include "toolkit/layout.hpp"
+
+// Telling what a directory is by reading it. Nothing that is found is run.
+namespace cudaenv {
+
+struct Toolkit {
+  std::string directory;  ///< with links resolved
+  const Layout* layout = nullptr;
+  Anatomy anatomy;
+};
+
+/// Cheap: a few looks at the directory, and no file is read.
+std::optional<Toolkit> recognize(const std::string& directory, const Context& context);
+
+struct Identity {
+  Version version;
+  std::vector<Version> releases;
+  Strings sources;  ///< the files that said so
+};
+
+/// Nothing if no file tells the version. A directory's name proves nothing and is not consulted.
+std::optional<Identity> identify(const Toolkit& toolkit);
+
+/// The version that an nvcc or ptxas binary would print.
+std::optional<Version> embedded_version(const std::string& program);
+
+/// X.Y from `#define NAME 12040` in a header.
+std::optional<Version> header_version(const std::string& header, std::string_view name);
+
+}  // namespace cudaenv

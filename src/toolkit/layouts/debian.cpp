@@ -1,0 +1,52 @@
+// Debian's and Ubuntu's `nvidia-cuda-toolkit`, which is spread over /usr. No single directory is a
+// full root, so the prefix stands for the toolkit.
+#include "platform/files.hpp"
+#include "platform/machine.hpp"
+#include "toolkit/cuda_files.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr std::string_view private_directory = "lib/nvidia-cuda-toolkit";
+
+std::optional<Anatomy> recognize(const std::string& prefix, const Context& /*context*/) {
+  // The nvcc in `bin` is a script that runs this one.
+  std::string nvcc = join_path(prefix, private_directory, "bin/nvcc");
+  if (!is_program(nvcc)) return std::nullopt;
+  return Anatomy{std::move(nvcc), {join_path(prefix, "include")}};
+}
+
+Contents describe(const std::string& prefix) {
+  const std::string own = join_path(prefix, private_directory);
+  const std::string processor = processor_name() == "ppc64le" ? "powerpc64le" : processor_name();
+  const std::string libraries = join_path(prefix, "lib", cat(processor, "-linux-gnu"));
+
+  Contents contents;
+  add_tools(contents, join_path(own, "bin"), is_cuda_tool);
+  add_tools(contents, join_path(prefix, "bin"), is_cuda_tool);
+  // The wrappers named gcc and g++ pick a host compiler that this release supports.
+  for (const char* name : {"crt", "gcc", "g++"}) {
+    link_first(contents, join_path("libexec", name), {join_path(own, "bin", name)});
+  }
+  link_first(contents, "nvvm/bin/cicc", {join_path(own, "bin/cicc")});
+  link_first(contents, "nvvm/libdevice", {join_path(own, "libdevice")});
+  link_first(contents, "nvvm/include/nvvm.h", {join_path(prefix, "include/nvvm.h")});
+  add_entries(contents, "nvvm/lib64", libraries,
+              [](std::string_view name) { return name.starts_with("libnvvm.so"); });
+  add_entries(contents, "include", join_path(prefix, "include"), is_cuda_header);
+  add_entries(contents, "lib64", libraries, is_cuda_library);
+  contents.watched = {join_path(prefix, "include"), libraries};
+  return contents;
+}
+
+}  // namespace
+
+const Layout debian_layout{
+    .origin = "debian",
+    .recognize = recognize,
+    .describe = describe,
+    .usual_places = [](const Context& context) { return Strings{context.system_path("/usr")}; },
+    .nested = "usr",
+};
+
+}  // namespace cudaenv

@@ -1,0 +1,69 @@
+#include "toolkit/python.hpp"
+
+#include "core/log.hpp"
+#include "core/selection.hpp"
+#include "platform/files.hpp"
+#include "toolkit/cuda_files.hpp"
+
+namespace cudaenv {
+
+Strings conda_environments(const Context& context) {
+  const std::string home = context.user_home();
+  Strings found{context.variables.get("CONDA_PREFIX")};
+  if (!home.empty()) {
+    for (const auto& line : lines(read_or_empty(join_path(home, ".conda/environments.txt")))) {
+      found.emplace_back(trim(line));
+    }
+  }
+  Strings bases{context.variables.get("MAMBA_ROOT_PREFIX"), context.system_path("/opt/conda")};
+  add_places(bases, home,
+             "anaconda3 miniconda3 miniforge3 mambaforge micromamba .conda .local/share/mamba");
+  for (const auto& base : bases) add_places(found, base, ". envs/*");
+  std::erase_if(found, [](const std::string& path) { return !is_absolute(path); });
+  std::ranges::sort(found);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+  return found;
+}
+
+Strings package_directories(const std::string& prefix) {
+  Strings found;
+  add_places(found, prefix, "lib/python*/site-packages lib/python*/dist-packages");
+  return found;
+}
+
+Strings python_environments(const Context& context) {
+  Strings found;
+  for (const char* name : {"VIRTUAL_ENV", "CONDA_PREFIX"}) {
+    const std::string prefix = context.variables.get(name);
+    if (found.empty() && is_absolute(prefix)) found.push_back(prefix);
+  }
+  if (context.directory.empty()) return found;
+  for (const auto& directory : pin_directories(context)) {
+    if (const std::string venv = join_path(directory, ".venv"); is_directory(venv)) {
+      if (!has(found, venv)) found.push_back(venv);
+      break;
+    }
+  }
+  return found;
+}
+
+Strings wheel_libraries(const Context& context) {
+  Strings found;
+  for (const auto& prefix : python_environments(context)) {
+    for (const auto& packages : package_directories(prefix)) {
+      add_places(found, packages, "nvidia/*/lib");
+    }
+  }
+  return found;
+}
+
+Libraries libraries_for(const Settings& settings, const Context& context) {
+  const std::string& rule = settings["library_path"].value;
+  if (rule != "auto") return rule == "always" ? Libraries::set : Libraries::leave_out;
+  const Strings wheels = wheel_libraries(context);
+  if (wheels.empty()) return Libraries::set;
+  log::debug("leaving LD_LIBRARY_PATH and CUDA_ROOT out because of ", wheels.front());
+  return Libraries::leave_out;
+}
+
+}  // namespace cudaenv

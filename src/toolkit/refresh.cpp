@@ -1,0 +1,145 @@
+#include "toolkit/refresh.hpp"
+
+#include "core/format.hpp"
+#include "core/log.hpp"
+#include "platform/files.hpp"
+#include "platform/process.hpp"
+#include "platform/tree.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// The root as it is, and as it should be.
+struct Plan {
+  std::optional<Index> stored;
+  Homes homes;
+  std::vector<Surveyed> toolkits;
+  Index index;
+};
+
+Strings spellings(const Root& root, const std::optional<Index>& stored) {
+  Strings all = stored ? stored->root_spellings : Strings{};
+  std::erase_if(all, [&](const std::string& path) { return !same_file(path, root.path); });
+  for (const auto& path : {root.path, real_path(root.path).value_or(root.path)}) {
+    if (!has(all, path) && split_list(path).size() == 1) all.push_back(path);
+  }
+  return all;
+}
+
+Plan make_plan(const Context& context, const RefreshOptions& options, const ShimProgram& shim) {
+  Plan plan{read_index(context.root), {}, {}, {context.root}};
+  plan.homes = read_homes(context.root, plan.stored);
+  plan.toolkits = survey(context, options.search_path, plan.homes, options.depth);
+  plan.index.root_spellings = spellings(context.root, plan.stored);
+  plan.index.shim_stamp = shim.stamp;
+  for (const auto& toolkit : plan.toolkits) plan.index.entries.push_back(toolkit.entry);
+  return plan;
+}
+
+bool is_made(const Entry& entry, const Plan& plan) {
+  const auto home = plan.homes.find(entry.name);
+  return home != plan.homes.end() && home->second == HomeRecord{entry, plan.index.shim_stamp} &&
+         exists(join_path(plan.index.root.home(entry.name), "bin/nvcc"));
+}
+
+bool is_carried_out(const Plan& plan) {
+  const Root& root = plan.index.root;
+  return plan.stored && serialize(*plan.stored) == serialize(plan.index) &&
+         plan.homes.size() == plan.index.entries.size() &&
+         std::ranges::all_of(plan.index.entries, [&](auto& entry) { return is_made(entry, plan); }) &&
+         exists(join_path(root.shims(), "nvcc")) &&
+         read_value_file("manager", root.manager_file()) == own_path();
+}
+
+void remove_stale_homes(const Plan& plan) {
+  for (const auto& [name, home] : plan.homes) {
+    const Entry& old = home.entry;
+    const Entry* heir = plan.index.named(name);
+    // An installed toolkit moves to a new directory when it grows, and is still the same one.
+    if (heir != nullptr && (heir->toolkit == old.toolkit || (heir->standing == Standing::installed &&
+                                                             old.standing == heir->standing))) {
+      continue;
+    }
+    if (old.standing != Standing::installed && !old.is_current()) {
+      log::info(cat("CUDA ", name, " is no longer in ", old.toolkit));
+    }
+    remove_home(plan.index.root, name);
+  }
+}
+
+void carry_out(const Plan& plan, const ShimProgram& shim, Depth depth) {
+  const Root& root = plan.index.root;
+  if ((!plan.stored || depth == Depth::everything) &&
+      root.path.find_first_of(" '") != std::string::npos) {
+    log::warn(cat("the root ", root.path, " has a space or a quote, which many Makefiles mishandle"),
+              "set CUDAENV_ROOT to a plainer path");
+  }
+  // A shim needs this file to recover from whatever a kill leaves after it.
+  if (read_value_file("manager", root.manager_file()) != own_path()) {
+    replace_file(root.manager_file(), with_header("manager", own_path() + "\n"));
+  }
+  create_directories(root.homes());
+  remove_stale_homes(plan);
+  for (const auto& [entry, toolkit] : plan.toolkits) {
+    if (depth == Depth::changes && is_made(entry, plan)) continue;
+    log::debug("making the home ", entry.name);
+    write_home(root, entry, toolkit.layout->describe(toolkit.directory), shim);
+  }
+  write_shims(plan.index, shim);
+  if (!plan.stored || serialize(*plan.stored) != serialize(plan.index)) {
+    replace_file(root.index_file(), serialize(plan.index));
+  }
+}
+
+/// The part of the plan that needs no writing: homes that exist and still tell the truth.
+Index true_homes(Plan plan) {
+  std::erase_if(plan.index.entries, [&](const Entry& entry) {
+    const auto home = plan.homes.find(entry.name);
+    return home == plan.homes.end() || home->second.entry.toolkit != entry.toolkit ||
+           home->second.entry.version != entry.version;
+  });
+  return std::move(plan.index);
+}
+
+}  // namespace
+
+std::optional<FileLock> lock_root(const Root& root, Wait wait) {
+  create_directories(root.path);
+  auto lock = FileLock::acquire(root.lock_file(), wait);
+  if (lock) {
+    remove_tree(root.scratch());
+    create_directories(root.scratch());
+  }
+  return lock;
+}
+
+Index known_homes(const Root& root) {
+  Index index = read_index(root).value_or(Index{root});
+  std::erase_if(index.entries, [](const Entry& entry) { return !entry.is_current(); });
+  return index;
+}
+
+Index refresh(const Context& context, const RefreshOptions& options) {
+  const Root& root = context.root;
+  const ShimProgram shim = shim_program();
+  const bool thorough = options.depth == Depth::everything;
+  Plan plan = make_plan(context, options, shim);
+  if (!thorough && is_carried_out(plan)) return std::move(plan.index);
+
+  if (!thorough && plan.stored && !can_write_in(root.path)) {
+    log::debug(root.path, " is read-only, so only its existing homes can be used");
+    return true_homes(std::move(plan));
+  }
+  const auto lock = lock_root(root, options.wait);
+  if (!lock) return true_homes(std::move(plan));
+  // Another manager may have worked while this one looked around or waited.
+  const auto stored = read_index(root);
+  if (!stored || !plan.stored || serialize(*stored) != serialize(*plan.stored) ||
+      read_homes(root, stored) != plan.homes) {
+    plan = make_plan(context, options, shim);
+  }
+  carry_out(plan, shim, options.depth);
+  return std::move(plan.index);
+}
+
+}  // namespace cudaenv
