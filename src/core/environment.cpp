@@ -146,16 +146,25 @@ Changes environment_for(std::string_view home_name, const Index& index, const Va
   return changes;
 }
 
-Changes environment_without_homes(const Index& index, const Variables& variables) {
-  const auto in_home = [&](const std::string& path) { return index.home_part(path).has_value(); };
-  Strings names{"PATH",      "LD_LIBRARY_PATH", "CUDA_HOME", "CUDA_PATH",
-                "CUDA_ROOT", "MW_NVCC_PATH",    "CUDACXX"};
+Strings managed_variables() {
+  Strings names = words("PATH LD_LIBRARY_PATH CUDA_HOME CUDA_PATH CUDA_ROOT MW_NVCC_PATH CUDACXX");
   for (const auto& pointer : repointed_if_inherited) names.emplace_back(pointer.variable);
   names.insert(names.end(), nvcc_variables.begin(), nvcc_variables.end());
   names.insert(names.end(), directory_lists.begin(), directory_lists.end());
+  return names;
+}
 
+bool is_list_variable(std::string_view name) {
+  return name == "PATH" || name == "LD_LIBRARY_PATH" || has(directory_lists, name);
+}
+
+Changes environment_without_homes(const Index& index, const Variables& variables,
+                                  std::string_view spared) {
+  const auto in_home = [&](const std::string& path) {
+    return index.home_part(path) && !below(spared, path);
+  };
   Changes changes;
-  for (const auto& name : names) {
+  for (const auto& name : managed_variables()) {
     Strings entries = split_list(variables.get(name));
     if (std::erase_if(entries, in_home) == 0) continue;
     changes.push_back({name, entries.empty() ? std::nullopt : std::optional(join_list(entries))});

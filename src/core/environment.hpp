@@ -29,8 +29,13 @@ enum class Libraries : std::uint8_t { leave_out, set };
 Changes environment_for(std::string_view home_name, const Index& index, const Variables& variables,
                         Libraries libraries, Look look);
 
-/// What takes every home out of the environment again, for `system`.
-Changes environment_without_homes(const Index& index, const Variables& variables);
+/// What takes every home but the one at `spared` out of the environment.
+Changes environment_without_homes(const Index& index, const Variables& variables,
+                                  std::string_view spared);
+
+/// Every variable that `environment_for` may change, and whether one holds a list of directories.
+Strings managed_variables();
+bool is_list_variable(std::string_view name);
 
 /// PATH with `directories` in front, in place of the root's other directories. A directory whose
 /// nvcc is ccache stays ahead of them.

@@ -68,15 +68,21 @@ const Entry* system_toolkit(const Context& context, const Index& index) {
   return nvcc ? owner_of(*nvcc, index) : nullptr;
 }
 
-std::optional<std::string> path_for_system(const Context& context, const Index& index) {
-  Strings path = search_path(context.variables);
+Changes environment_for_system(const Context& context, const Index& index, Modules modules) {
+  const std::string spared = modules == Modules::keep ? context.variables.get(module_variable) : "";
+  Changes changes = environment_without_homes(index, context.variables, spared);
+  Context after = context;
+  apply_changes(changes, after.variables);
+
+  Strings path = search_path(after.variables);
   const auto first = std::ranges::find_if(
       path, [&](const std::string& directory) { return index.owns(directory); });
-  if (first == path.end() || index.home_part(*first)) return std::nullopt;
-  const Entry* entry = system_toolkit(context, index);
-  if (entry == nullptr) return std::nullopt;
+  const Entry* entry = system_toolkit(after, index);
+  if (first == path.end() || index.home_part(*first) || entry == nullptr) return changes;
   path.insert(first, join_path(index.root.home(entry->name), "bin"));
-  return join_list(path);
+  std::erase_if(changes, [](const Change& change) { return change.name == "PATH"; });
+  changes.push_back({"PATH", join_list(path)});
+  return changes;
 }
 
 }  // namespace cudaenv

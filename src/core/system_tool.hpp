@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/context.hpp"
+#include "core/environment.hpp"
 #include "core/index.hpp"
 
 // Finding a tool as the machine would without cudaenv.
@@ -14,6 +16,9 @@ namespace cudaenv {
 /// Lists the programs that shims have already tried on the way to this process. One that leads
 /// back to a shim is passed over the next time, which is why shims never loop.
 inline constexpr std::string_view tried_variable = "CUDAENV_TRIED";
+
+/// Holds the home that one of cudaenv's modulefiles has put in the environment.
+inline constexpr std::string_view module_variable = "CUDAENV_MODULE";
 
 /// The first program of this name on PATH, as a shell finds it. A name with a directory in it is
 /// returned as it is.
@@ -31,8 +36,10 @@ const Entry* owner_of(const std::string& path, const Index& index);
 /// The known toolkit that `system` stands for.
 const Entry* system_toolkit(const Context& context, const Index& index);
 
-/// PATH with the system toolkit's home just ahead of `shims/`, so that a root derived from
-/// `which nvcc` is a whole toolkit. Nothing if PATH can stay as it is.
-std::optional<std::string> path_for_system(const Context& context, const Index& index);
+enum class Modules : std::uint8_t { drop, keep };
+
+/// The environment for `system`: no home's variables, and the system toolkit's home just ahead of
+/// `shims/` on PATH, so that a root derived from `which nvcc` is a whole toolkit.
+Changes environment_for_system(const Context& context, const Index& index, Modules modules);
 
 }  // namespace cudaenv

@@ -47,6 +47,15 @@ void remove_registration(const Root& root, const Registration& registration) {
   remove_tree(file_of(root, registration));
 }
 
+std::string free_name(const std::string& wanted, std::string_view origin,
+                      const std::function<bool(const std::string&)>& is_free) {
+  std::string name = wanted;
+  for (int count = 1; !is_free(name); ++count) {
+    name = cat(wanted, "-", origin, count == 1 ? "" : cat("-", std::to_string(count)));
+  }
+  return name;
+}
+
 bool name_fits(const std::string& name, const Version& version) {
   const auto claimed = Version::parse_start(name);
   return !claimed || version.starts_with(claimed->series());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -23,8 +24,11 @@ std::vector<Registration> read_registrations(const Root& root);
 void write_registration(const Root& root, const Registration& registration);
 void remove_registration(const Root& root, const Registration& registration);
 
-/// Throws unless `name` can name the home of a toolkit of this version, in `directory`, that is to
-/// have this standing.
+/// `wanted` if it is free, else with `-ORIGIN` added, and then a number too.
+std::string free_name(const std::string& wanted, std::string_view origin,
+                      const std::function<bool(const std::string&)>& is_free);
+
+/// Throws unless `name` can name the home of the toolkit of this version in `directory`.
 void check_name(const std::string& name, const Version& version, const std::string& directory,
                 const Index& index);
 

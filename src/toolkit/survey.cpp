@@ -111,11 +111,7 @@ class Names {
   bool take(const std::string& name) { return taken_.insert(lower(name)).second; }
 
   std::string take_free(const std::string& wanted, std::string_view origin) {
-    std::string name = wanted;
-    for (int count = 1; !take(name); ++count) {
-      name = cat(wanted, "-", origin, count == 1 ? "" : cat("-", std::to_string(count)));
-    }
-    return name;
+    return free_name(wanted, origin, [this](const std::string& name) { return take(name); });
   }
 
  private:

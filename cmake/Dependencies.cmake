@@ -1,0 +1,30 @@
+# Third-party libraries: the system's where present, else a pinned release. All are used as headers
+# only, so that the manager links statically whatever the system ships.
+include(FetchContent)
+
+function(cudaenv_header_library name header repository tag)
+  find_path(CUDAENV_${name}_INCLUDE "${header}")
+  set(directory "${CUDAENV_${name}_INCLUDE}")
+  if(NOT directory)
+    # SOURCE_SUBDIR names a directory that does not exist, so the library's own build is not run.
+    FetchContent_Declare(${name} GIT_REPOSITORY "https://github.com/${repository}.git"
+      GIT_TAG ${tag} GIT_SHALLOW ON SOURCE_SUBDIR none)
+    FetchContent_MakeAvailable(${name})
+    set(directory "${${name}_SOURCE_DIR}/include" "${${name}_SOURCE_DIR}/single_include")
+  endif()
+  add_library(third_party_${name} INTERFACE)
+  target_include_directories(third_party_${name} SYSTEM INTERFACE ${directory})
+endfunction()
+
+cudaenv_header_library(cxxopts cxxopts.hpp jarro2783/cxxopts v3.1.1)
+cudaenv_header_library(json nlohmann/json.hpp nlohmann/json v3.11.2)
+cudaenv_header_library(spdlog spdlog/spdlog.h gabime/spdlog v1.12.0)
+cudaenv_header_library(toml toml++/toml.h marzer/tomlplusplus v3.3.0)
+target_compile_definitions(third_party_toml INTERFACE TOML_HEADER_ONLY=0)
+target_compile_definitions(third_party_spdlog INTERFACE FMT_HEADER_ONLY)
+# Distributions take spdlog's own copy of fmt out.
+if(CUDAENV_spdlog_INCLUDE AND NOT EXISTS "${CUDAENV_spdlog_INCLUDE}/spdlog/fmt/bundled")
+  target_compile_definitions(third_party_spdlog INTERFACE SPDLOG_FMT_EXTERNAL=)
+endif()
+
+find_package(Threads REQUIRED)

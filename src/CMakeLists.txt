@@ -1,0 +1,14 @@
+# Dependencies run one way, from the bottom of this list to the top.
+cudaenv_library(platform Threads::Threads)
+cudaenv_library(core cudaenv_platform)
+cudaenv_library(config cudaenv_core PRIVATE third_party_toml third_party_json)
+cudaenv_library(compat cudaenv_config PRIVATE third_party_toml)
+cudaenv_library(toolkit cudaenv_compat PRIVATE third_party_json)
+cudaenv_library(shell cudaenv_toolkit)
+cudaenv_library(cli cudaenv_shell PRIVATE third_party_cxxopts third_party_spdlog)
+
+cudaenv_embed(cudaenv_compat compat/releases.toml)
+
+cudaenv_program(cudaenv bin cli/main.cpp)
+target_link_libraries(cudaenv PRIVATE cudaenv_cli)
+target_compile_definitions(cudaenv PRIVATE CUDAENV_RELEASE="${PROJECT_VERSION}")

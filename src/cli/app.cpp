@@ -1,0 +1,107 @@
+#include "cli/app.hpp"
+
+#include "core/log.hpp"
+#include "core/system_tool.hpp"
+#include "platform/files.hpp"
+#include "platform/process.hpp"
+#include "toolkit/python.hpp"
+
+namespace cudaenv {
+namespace {
+
+Root choose_root(const Context& context) {
+  std::string path = expand_tilde(context.variables.get("CUDAENV_ROOT"), context);
+  if (path.empty() && !context.user_home().empty()) {
+    path = join_path(context.user_home(), ".cudaenv");
+  }
+  constexpr const char* hint = "set CUDAENV_ROOT to a plain absolute path, such as /opt/cudaenv";
+  if (path.empty()) throw Error("neither CUDAENV_ROOT nor HOME is set", hint);
+  if (!is_absolute(path)) throw Error(cat("the root `", path, "` is not an absolute path"), hint);
+  // nvcc pastes its own directory into shell commands, between double quotes, and into PATH.
+  if (const size_t at = path.find_first_of("$\":`\\\t\r\n"); at != std::string::npos) {
+    throw Error(cat("nvcc cannot run under the root ", path, ", because its path holds ",
+                    path[at] < ' ' ? "a control character" : cat("`", path.substr(at, 1), "`")),
+                hint);
+  }
+  return {normalize(path)};
+}
+
+}  // namespace
+
+const Context& App::context() {
+  if (context_.root.path.empty()) context_.root = choose_root(context_);
+  return context_;
+}
+
+const Settings& App::settings() {
+  if (!settings_) settings_ = Settings::load(context());
+  return *settings_;
+}
+
+std::optional<Error> App::tolerate_broken_settings() {
+  const Context& context = this->context();
+  try {
+    settings();
+    return std::nullopt;
+  } catch (const Error& error) {
+    settings_ = Settings::salvage(context);
+    settings_broken_ = true;
+    return error;
+  }
+}
+
+const Index& App::index() {
+  return index_ ? *index_ : refresh();
+}
+
+const Index& App::refresh(Depth depth, Wait wait) {
+  std::optional<Strings> search_path = settings().search_path(context());
+  // A broken file may hold a search path, and guessing the usual places would add unwanted homes.
+  if (settings_broken_ && search_path->empty()) search_path.reset();
+  return index_.emplace(cudaenv::refresh(context(), {search_path, depth, wait}));
+}
+
+Selection App::selection(const std::optional<Selection>& chosen) {
+  if (chosen) return *chosen;
+  Warnings warnings;
+  Selection selection = select(context(), warnings);
+  for (const auto& warning : warnings) log::warn(warning);
+  return selection;
+}
+
+Changes App::environment(const Selection& selection, const Entry* entry) {
+  if (entry != nullptr) {
+    return environment_for(entry->name, index(), context().variables,
+                           libraries_for(settings(), context()), Look::everywhere);
+  }
+  // With nothing selected, a home that a module put in the environment is the system's CUDA.
+  const bool unasked = selection.source == Selection::Source::nothing;
+  return environment_for_system(context(), index(), unasked ? Modules::keep : Modules::drop);
+}
+
+void print(std::string_view text) {
+  if (!write_to(Stream::out, text)) throw Error(cat("cannot write the output: ", last_error()));
+}
+
+void print_lines(const Strings& rows) {
+  if (!rows.empty()) print(join(rows, "\n") + "\n");
+}
+
+Strings align(const std::vector<Strings>& rows) {
+  std::vector<size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t at = 0; at < row.size(); ++at) widths[at] = std::max(widths[at], row[at].size());
+  }
+  Strings aligned;
+  for (const auto& row : rows) {
+    std::string line;
+    for (size_t at = 0; at < row.size(); ++at) {
+      line += cat(row[at], std::string(widths[at] - row[at].size() + 2, ' '));
+    }
+    aligned.push_back(line.substr(0, line.find_last_not_of(' ') + 1));
+  }
+  return aligned;
+}
+
+}  // namespace cudaenv

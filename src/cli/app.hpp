@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "config/settings.hpp"
+#include "core/context.hpp"
+#include "core/environment.hpp"
+#include "core/index.hpp"
+#include "core/selection.hpp"
+#include "toolkit/refresh.hpp"
+
+namespace cudaenv {
+
+/// What every command works with. Each part is read when it is first asked for.
+class App {
+ public:
+  explicit App(Context context) : context_(std::move(context)) {}
+
+  /// Throws if CUDAENV_ROOT is not a path that nvcc can live under.
+  const Context& context();
+  const Root& root() { return context().root; }
+
+  const Settings& settings();
+  /// For shims and the hook, which must work whatever the settings: after this, broken ones are
+  /// replaced by the defaults. Returns what was wrong with them.
+  std::optional<Error> tolerate_broken_settings();
+
+  /// Discovers the toolkits on first use.
+  const Index& index();
+  /// Discovers them again. References to the previous index and its entries end here.
+  const Index& refresh(Depth depth = Depth::changes, Wait wait = Wait::yes);
+
+  /// `chosen` if there is one, else what the rules select. Prints the warnings.
+  Selection selection(const std::optional<Selection>& chosen = std::nullopt);
+
+  /// What `exec` and `env` change for a toolkit, or for `system` if `entry` is null.
+  Changes environment(const Selection& selection, const Entry* entry);
+
+ private:
+  Context context_;
+  std::optional<Settings> settings_;
+  bool settings_broken_ = false;
+  std::optional<Index> index_;
+};
+
+/// Writes data to standard output. Throws if it cannot, so that a full disk is not a success.
+void print(std::string_view text);
+void print_lines(const Strings& rows);
+
+/// Rows as aligned columns.
+Strings align(const std::vector<Strings>& rows);
+
+}  // namespace cudaenv

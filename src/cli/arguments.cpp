@@ -1,0 +1,108 @@
+// Values such as `--for matlab,torch` are split by their commands, not by the parser.
+#define CXXOPTS_VECTOR_DELIMITER '\0'
+#define CXXOPTS_NO_REGEX
+#include <cxxopts.hpp>
+
+#include "cli/command.hpp"
+#include "cli/help.hpp"
+#include "config/suggestion.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// cxxopts would say only that the flag does not exist.
+void check_flags(const Command& command, const Strings& words) {
+  Strings names{"help"};
+  for (const auto& flag : command.flags) names.push_back(flag.name);
+  for (const auto& word : words) {
+    if (word == "--") return;
+    if (!word.starts_with("--")) continue;
+    const std::string name = word.substr(2, word.find('=') - 2);
+    if (has(names, name)) continue;
+    const std::string message = cat("`", command.name, "` has no flag `--", name, "`");
+    const auto nearest = nearest_word(name, names);
+    if (!nearest) throw usage_error(command, message);
+    throw Error(message, cat("did you mean `--", *nearest, "`?"));
+  }
+}
+
+Arguments parse_flags(const Command& command, const Strings& words) {
+  check_flags(command, words);
+  cxxopts::Options options(command.name);
+  options.add_options()("h,help", "");
+  Strings switches{"help"};
+  for (const auto& flag : command.flags) {
+    const std::string names =
+        flag.letter == '\0' ? flag.name : cat(std::string(1, flag.letter), ",", flag.name);
+    if (flag.value_name.empty()) {
+      options.add_options()(names, "");
+      switches.push_back(flag.name);
+    } else {
+      options.add_options()(names, "", cxxopts::value<Strings>());
+    }
+  }
+
+  std::vector<const char*> argv{"cudaenv"};
+  for (const auto& word : words) argv.push_back(word.c_str());
+  try {
+    const auto result = options.parse(static_cast<int>(argv.size()), argv.data());
+    Arguments arguments{result.unmatched(), {}};
+    for (const auto& flag : result.arguments()) {
+      if (has(switches, flag.key()) && !flag.as<bool>()) continue;
+      arguments.flags.emplace(flag.key(), flag.value());
+    }
+    return arguments;
+  } catch (const std::exception& error) {
+    throw usage_error(command, replace_all(replace_all(error.what(), "‘", "`"), "’", "`"));
+  }
+}
+
+/// Flags end at the first word that is not one, or at `--`.
+Arguments parse_command_line(const Command& command, const Strings& words) {
+  auto end = std::ranges::find_if(words, [](const std::string& word) {
+    return word == "--" || !(word.starts_with('-') || word.starts_with('+'));
+  });
+  Arguments arguments = parse_flags(command, {words.begin(), end});
+  if (end != words.end() && *end == "--") ++end;
+  arguments.operands.insert(arguments.operands.end(), end, words.end());
+  return arguments;
+}
+
+}  // namespace
+
+Strings Arguments::values(std::string_view flag) const {
+  Strings found;
+  const auto [first, last] = flags.equal_range(flag);
+  for (auto at = first; at != last; ++at) found.push_back(at->second);
+  return found;
+}
+
+std::optional<std::string> Arguments::value(std::string_view flag) const {
+  const Strings found = values(flag);
+  return found.empty() ? std::nullopt : std::optional(found.back());
+}
+
+std::optional<std::string> Arguments::operand(size_t position) const {
+  return position < operands.size() ? std::optional(operands[position]) : std::nullopt;
+}
+
+Error usage_error(const Command& command, const std::string& message) {
+  return Error(cat(message, "\nusage: ", usage_line(command)),
+               cat("run `cudaenv help ", command.name, "` for examples"));
+}
+
+Arguments parse_arguments(const Command& command, const Strings& words) {
+  Arguments arguments =
+      command.takes_command_line ? parse_command_line(command, words) : parse_flags(command, words);
+  if (arguments.has("help")) return arguments;
+  if (arguments.operands.size() < command.least_operands) {
+    throw usage_error(command, "an argument is missing");
+  }
+  if (!command.takes_command_line && arguments.operands.size() > command.most_operands) {
+    throw usage_error(command,
+                      cat("`", arguments.operands[command.most_operands], "` is one argument too many"));
+  }
+  return arguments;
+}
+
+}  // namespace cudaenv

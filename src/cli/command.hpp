@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/app.hpp"
+
+namespace cudaenv {
+
+/// A command line after the command's name.
+struct Arguments {
+  Strings operands;
+  std::multimap<std::string, std::string, std::less<>> flags;
+
+  [[nodiscard]] bool has(std::string_view flag) const { return flags.contains(flag); }
+  /// In the order given.
+  [[nodiscard]] Strings values(std::string_view flag) const;
+  /// The last one given.
+  [[nodiscard]] std::optional<std::string> value(std::string_view flag) const;
+  [[nodiscard]] std::optional<std::string> operand(size_t position) const;
+};
+
+/// The words that completion offers.
+using Choices = Strings (*)(App& app);
+
+struct Flag {
+  std::string name;
+  std::string help;  ///< empty for a flag that only cudaenv's own scripts use
+  std::string value_name{};  ///< empty for a flag that takes no value
+  Choices choices = nullptr;
+  char letter = '\0';
+};
+
+/// One row of the table that feeds dispatch, help, completion and the manual page.
+struct Command {
+  std::string name;
+  std::string operands{};  ///< as the usage line shows them
+  std::string summary{};   ///< empty for a command that only cudaenv's own scripts use
+  std::string details{};
+  Strings examples{};
+  std::vector<Flag> flags{};
+  size_t least_operands = 0;
+  size_t most_operands = 0;
+  /// The operands are another program's command line, and are not parsed.
+  bool takes_command_line = false;
+  Choices choices = nullptr;
+  /// Returns the exit status.
+  int (*run)(App& app, const Arguments& arguments) = nullptr;
+};
+
+const std::vector<Command>& commands();
+
+/// The names of the commands that users type.
+Strings command_names();
+
+/// Throws, with a suggestion, if there is none of this name.
+const Command& command_named(std::string_view name);
+
+/// Throws if `words` do not fit the command. `--help` is a flag of every command.
+Arguments parse_arguments(const Command& command, const Strings& words);
+
+/// An Error that says how the command is used.
+Error usage_error(const Command& command, const std::string& message);
+
+/// Choices that several commands share.
+Strings version_choices(App& app);
+Strings tool_choices(App& app);
+
+}  // namespace cudaenv

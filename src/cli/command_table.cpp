@@ -1,0 +1,53 @@
+#include "cli/command.hpp"
+#include "cli/commands/all.hpp"
+#include "config/suggestion.hpp"
+#include "toolkit/home.hpp"
+
+namespace cudaenv {
+
+const std::vector<Command>& commands() {
+  static const std::vector<Command> table{
+#define CUDAENV_ROW(name) name##_command(),
+      CUDAENV_COMMANDS(CUDAENV_ROW)
+#undef CUDAENV_ROW
+  };
+  return table;
+}
+
+Strings command_names() {
+  Strings names;
+  for (const auto& command : commands()) {
+    if (!command.summary.empty()) names.push_back(command.name);
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+const Command& command_named(std::string_view name) {
+  const auto found = std::ranges::find(commands(), name, &Command::name);
+  if (found != commands().end()) return *found;
+
+  // What other version managers call it.
+  const std::map<std::string_view, std::string> elsewhere{
+      {"list", "versions"}, {"ls", "versions"}, {"use", "local"}, {"pin", "local"},
+      {"run", "exec"},      {"current", "version"}, {"default", "global"}};
+  const auto known = elsewhere.find(name);
+  const auto nearest = known != elsewhere.end() ? known->second : nearest_word(name, command_names());
+  throw Error(cat("there is no command `", name, "`"),
+              nearest ? cat("did you mean `cudaenv ", *nearest, "`?")
+                      : "`cudaenv help` lists the commands");
+}
+
+Strings version_choices(App& app) {
+  Strings choices{"latest", "system"};
+  for (const auto& entry : app.index().entries) {
+    choices.push_back(app.index().request_for(entry).str());
+  }
+  return choices;
+}
+
+Strings tool_choices(App& app) {
+  return all_tools(app.index());
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+// Every command, in the order that help lists them. NAME.cpp defines NAME_command().
+// clang-format off
+#define CUDAENV_COMMANDS(X) \
+  X(local)                  \
+  X(global)                 \
+  X(version)                \
+  X(versions)               \
+  X(latest)                 \
+  X(exec)                   \
+  X(env)                    \
+  X(init)                   \
+  X(link)                   \
+  X(unlink)                 \
+  X(which)                  \
+  X(whence)                 \
+  X(prefix)                 \
+  X(root)                   \
+  X(shims)                  \
+  X(rehash)                 \
+  X(config)                 \
+  X(commands)               \
+  X(help)
+// clang-format on
+
+namespace cudaenv {
+
+#define CUDAENV_DECLARE(name) Command name##_command();
+CUDAENV_COMMANDS(CUDAENV_DECLARE)
+#undef CUDAENV_DECLARE
+
+}  // namespace cudaenv

@@ -1,0 +1,22 @@
+#include "cli/commands/all.hpp"
+
+namespace cudaenv {
+namespace {
+
+int run(App& /*app*/, const Arguments& /*arguments*/) {
+  print_lines(command_names());
+  return 0;
+}
+
+}  // namespace
+
+Command commands_command() {
+  return {
+      .name = "commands",
+      .summary = "List the commands",
+.examples = {"cudaenv commands"},
+      .run = run,
+  };
+}
+
+}  // namespace cudaenv

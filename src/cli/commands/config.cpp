@@ -1,0 +1,63 @@
+#include "cli/commands/all.hpp"
+#include "config/config_file.hpp"
+#include "core/log.hpp"
+
+namespace cudaenv {
+namespace {
+
+Strings keys(App& /*app*/) {
+  Strings names;
+  for (const auto& kind : setting_kinds()) names.emplace_back(kind.key);
+  return names;
+}
+
+void list(App& app) {
+  Strings rows;
+  for (const auto& key : keys(app)) {
+    const Setting& setting = app.settings()[key];
+    rows.push_back(cat(key, " = ", setting.value, setting.value.empty() ? "" : " ",
+                       setting.set_by.empty() ? "(default)" : cat("(set by ", setting.set_by, ")")));
+  }
+  print_lines(rows);
+}
+
+int run(App& app, const Arguments& arguments) {
+  const auto key = arguments.operand(0);
+  const auto value = arguments.operand(1);
+  if (arguments.has("unset") && (!key || value)) {
+    throw usage_error(command_named("config"), "`--unset` takes a key and no value");
+  }
+  if (!key) {
+    list(app);
+    return 0;
+  }
+  const SettingKind& kind = setting_kind(*key);
+  if (!value && !arguments.has("unset")) {
+    print_lines({app.settings()[*key].value});
+    return 0;
+  }
+  if (value) check_setting(kind, *value, "");
+  edit_config(app.root().config_file(), *key, value);
+  if (!app.context().variables.get(kind.variable).empty()) {
+    log::warn(cat(kind.variable, " is set and overrides this setting here"));
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command config_command() {
+  return {
+      .name = "config",
+      .operands = "[KEY [VALUE]]",
+.summary = "Show or change the settings",
+.details = "They are kept in `config.toml` in the root. The keys are library_path, mirror, search_path and source; the variable CUDAENV_ with the key in capitals overrides each.",
+.examples = {"cudaenv config", "cudaenv config search_path /apps/cuda:/opt/site/cudaenv/versions", "cudaenv config --unset mirror"},
+.flags = {{"unset", "go back to the default"}},
+.most_operands = 2,
+.choices = keys,
+      .run = run,
+  };
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,48 @@
+#include "cli/commands/all.hpp"
+#include "shell/dialect.hpp"
+
+namespace cudaenv {
+namespace {
+
+int run(App& app, const Arguments& arguments) {
+  const Dialect& dialect = dialect_named(arguments.value("format").value_or("sh"));
+  Strings operands = arguments.operands;
+  const auto chosen = take_version_argument(operands, 0);
+  if (!operands.empty()) {
+    throw usage_error(command_named("env"), cat("write the version as `+", operands.front(), "`"));
+  }
+
+  const Index& index = app.index();
+  const Selection selection = app.selection(chosen);
+  const Entry* entry = resolve(selection, index);
+  Changes changes = app.environment(selection, entry);
+  // Otherwise nvcc would go on following the pin, and the variables would not.
+  if (chosen) {
+    changes.push_back({std::string(version_variable),
+                       entry != nullptr ? index.request_for(*entry).str() : "system"});
+  }
+  print(dialect.render(changes));
+  return 0;
+}
+
+Strings format_choices(App& /*app*/) {
+  Strings names;
+  for (const Dialect* dialect : dialects()) names.emplace_back(dialect->name);
+  return names;
+}
+
+}  // namespace
+
+Command env_command() {
+  return {
+      .name = "env",
+      .operands = "[+VERSION]",
+.summary = "Print the selected toolkit's environment",
+.examples = {"eval \"$(cudaenv env)\"", "cudaenv env +12.4 --format json"},
+.flags = {{"format", "sh (the default) or json", "FORMAT", format_choices}},
+.most_operands = 1,
+      .run = run,
+  };
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,44 @@
+#include "cli/commands/all.hpp"
+#include "core/launch.hpp"
+#include "core/system_tool.hpp"
+#include "toolkit/home.hpp"
+
+namespace cudaenv {
+namespace {
+
+int run(App& app, const Arguments& arguments) {
+  Strings command = arguments.operands;
+  const auto chosen = take_version_argument(command, 0);
+  if (command.empty()) throw usage_error(command_named("exec"), "the command is missing");
+
+  const Index& index = app.index();
+  const Selection selection = app.selection(chosen);
+  const Entry* entry = resolve(selection, index);
+  Variables variables = app.context().variables;
+  apply_changes(app.environment(selection, entry), variables);
+  variables.set(version_variable, entry != nullptr ? index.request_for(*entry).str() : "system");
+
+  auto program = find_on_path(command.front(), variables);
+  if (!program && has(all_tools(index), command.front())) {
+    program = join_path(app.root().shims(), command.front());
+  }
+  if (!program) throw Error(cat("`", command.front(), "` is not on PATH"), {}, Error::not_found);
+  replace_process({*program, command, variables});
+}
+
+}  // namespace
+
+Command exec_command() {
+  return {
+      .name = "exec",
+      .operands = "[+VERSION] COMMAND [ARGUMENTS]",
+.summary = "Run any command with the selected toolkit",
+.details = "Everything that the command starts stays on that toolkit, even in a directory with another pin.",
+.examples = {"cudaenv exec make -j8", "cudaenv exec +11.8 clang++ add.cu", "cudaenv exec matlab"},
+.least_operands = 1,
+.takes_command_line = true,
+      .run = run,
+  };
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,41 @@
+#include "cli/choice.hpp"
+#include "cli/commands/all.hpp"
+#include "core/pin.hpp"
+#include "platform/files.hpp"
+#include "platform/tree.hpp"
+
+namespace cudaenv {
+namespace {
+
+int run(App& app, const Arguments& arguments) {
+  // People keep this file with their other settings and link to it.
+  const std::string path = real_path(app.root().global_file()).value_or(app.root().global_file());
+  if (const auto choice = read_choice(app, arguments)) {
+    create_directories(app.root().path);
+    store_request(path, choice->request);
+    warn_if_ineffective(app);
+  } else if (arguments.has("unset")) {
+    store_request(app.root().global_file(), std::nullopt);
+  } else {
+    print_lines({read_pin(path).value_or(Request{}).str()});
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command global_command() {
+  return {
+      .name = "global",
+      .operands = "[VERSION]",
+.summary = "Set or show the toolkit for directories that have no pin",
+.details = "`system` means the CUDA that the machine would use without cudaenv.",
+.examples = {"cudaenv global 12.9", "cudaenv global system"},
+.flags = choice_flags(),
+.most_operands = 1,
+.choices = version_choices,
+      .run = run,
+  };
+}
+
+}  // namespace cudaenv

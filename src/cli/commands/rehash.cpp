@@ -1,0 +1,23 @@
+#include "cli/commands/all.hpp"
+
+namespace cudaenv {
+namespace {
+
+int run(App& app, const Arguments& /*arguments*/) {
+  app.refresh(Depth::everything);
+  return 0;
+}
+
+}  // namespace
+
+Command rehash_command() {
+  return {
+      .name = "rehash",
+      .summary = "Read every toolkit again, and mend the homes and shims",
+.details = "Other commands notice new, updated and removed toolkits by themselves; this one also checks every file.",
+.examples = {"cudaenv rehash"},
+      .run = run,
+  };
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,28 @@
+#include "cli/commands/all.hpp"
+#include "toolkit/home.hpp"
+
+namespace cudaenv {
+namespace {
+
+int run(App& app, const Arguments& arguments) {
+  Strings tools = all_tools(app.index());
+  if (!arguments.has("short")) {
+    for (auto& tool : tools) tool = join_path(app.root().shims(), tool);
+  }
+  print_lines(tools);
+  return 0;
+}
+
+}  // namespace
+
+Command shims_command() {
+  return {
+      .name = "shims",
+      .summary = "List the shims",
+.examples = {"cudaenv shims --short"},
+.flags = {{"short", "print the names only"}},
+      .run = run,
+  };
+}
+
+}  // namespace cudaenv

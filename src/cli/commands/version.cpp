@@ -1,0 +1,35 @@
+#include "cli/commands/all.hpp"
+#include "cli/description.hpp"
+#include "core/system_tool.hpp"
+
+namespace cudaenv {
+namespace {
+
+int run(App& app, const Arguments& arguments) {
+  const Index& index = app.index();
+  const Selection selection = app.selection();
+  const Entry* entry = resolve(selection, index);
+  const std::string name = entry != nullptr ? entry->name : "system";
+  if (arguments.has("json")) {
+    print_lines({describe_as_json(name,
+                                  entry != nullptr ? entry : system_toolkit(app.context(), index),
+                                  app.root(), selection.set_by)});
+  } else {
+    print_lines({arguments.has("bare") ? name : name + selection.origin_note()});
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command version_command() {
+  return {
+      .name = "version",
+      .summary = "Show the selected toolkit and what selected it",
+.examples = {"cudaenv version", "cudaenv version --json"},
+.flags = {{"bare", "print the name only"}, {"json", "print a JSON object"}},
+      .run = run,
+  };
+}
+
+}  // namespace cudaenv

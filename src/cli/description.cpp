@@ -1,0 +1,21 @@
+#include "cli/description.hpp"
+
+#include "config/json_text.hpp"
+
+namespace cudaenv {
+
+std::string describe_as_json(const std::string& name, const Entry* entry, const Root& root,
+                             const std::string& set_by) {
+  const auto text = [](const std::string& value) {
+    return json_string(value.empty() ? std::nullopt : std::optional(value));
+  };
+  const Entry known = entry != nullptr ? *entry : Entry{};
+  return json_object({{"name", text(name)},
+                      {"version", text(known.version.str())},
+                      {"home", text(entry != nullptr ? root.home(known.name) : "")},
+                      {"toolkit", text(known.toolkit)},
+                      {"origin", text(known.origin)},
+                      {"set_by", text(set_by)}});
+}
+
+}  // namespace cudaenv

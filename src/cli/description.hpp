@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "cli/app.hpp"
+
+namespace cudaenv {
+
+/// The JSON object of `version` and `versions`. `entry` is null for a `system` that is unknown.
+std::string describe_as_json(const std::string& name, const Entry* entry, const Root& root,
+                             const std::string& set_by);
+
+}  // namespace cudaenv

@@ -1,0 +1,57 @@
+#include "cli/help.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr size_t width = 80;
+
+std::string wrap(std::string_view text) {
+  Strings rows{""};
+  for (const auto& word : words(text)) {
+    if (rows.back().size() + word.size() >= width) rows.emplace_back();
+    rows.back() += cat(rows.back().empty() ? "" : " ", word);
+  }
+  return join(rows, "\n");
+}
+
+std::string section(std::string_view title, const Strings& rows) {
+  return rows.empty() ? "" : cat("\n", title, ":\n  ", join(rows, "\n  "), "\n");
+}
+
+std::string flag_spelling(const Flag& flag) {
+  return cat(flag.letter == '\0' ? "" : cat("-", std::string(1, flag.letter), ", "), "--", flag.name,
+             flag.value_name.empty() ? "" : " ", flag.value_name);
+}
+
+}  // namespace
+
+std::string usage_line(const Command& command) {
+  const bool has_flags =
+      std::ranges::any_of(command.flags, [](const Flag& flag) { return !flag.help.empty(); });
+  return cat("cudaenv ", command.name, has_flags ? " [FLAGS]" : "",
+             command.operands.empty() ? "" : " ", command.operands);
+}
+
+std::string command_help(const Command& command) {
+  std::vector<Strings> flags;
+  for (const auto& flag : command.flags) {
+    if (!flag.help.empty()) flags.push_back({flag_spelling(flag), flag.help});
+  }
+  return cat("Usage: ", usage_line(command), "\n\n",
+             wrap(cat(command.summary, ". ", command.details)), "\n", section("Flags", align(flags)),
+             section("Examples", command.examples));
+}
+
+std::string general_help() {
+  std::vector<Strings> rows;
+  for (const auto& command : commands()) {
+    if (!command.summary.empty()) rows.push_back({command.name, command.summary});
+  }
+  return cat("Usage: cudaenv COMMAND [ARGUMENTS]\n\n",
+             "Selects the CUDA toolkit that nvcc and your build tools use, per directory.\n",
+             section("Commands", align(rows)),
+             "\nRun `cudaenv help COMMAND` for flags and examples, `cudaenv --version` for the "
+             "release.\n");
+}
+
+}  // namespace cudaenv

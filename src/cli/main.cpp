@@ -1,0 +1,48 @@
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/help.hpp"
+#include "cli/takeover.hpp"
+#include "core/log.hpp"
+
+namespace cudaenv {
+namespace {
+
+int run(Strings words) {
+  Context context = current_context();
+  start_console(context.variables);
+  if (words.empty() || words.front() == "--help" || words.front() == "-h") {
+    print(general_help());
+    return 0;
+  }
+  const std::string name = words.front();
+  words.erase(words.begin());
+  if (name == "--version" || name == "-V" || name == "-v") {
+    print("cudaenv " CUDAENV_RELEASE "\n");
+    return 0;
+  }
+  if (name == takeover_flag) return take_over(std::move(context), words);
+
+  const Command& command = command_named(name);
+  const Arguments arguments = parse_arguments(command, words);
+  if (arguments.has("help")) {
+    print(command_help(command));
+    return 0;
+  }
+  App app(std::move(context));
+  return command.run(app, arguments);
+}
+
+}  // namespace
+}  // namespace cudaenv
+
+int main(int argc, char** argv) {
+  try {
+    return cudaenv::run({argv + std::min(argc, 1), argv + argc});
+  } catch (const cudaenv::Error& error) {
+    cudaenv::log::report(error);
+    return error.status();
+  } catch (const std::exception& error) {
+    cudaenv::log::report(cudaenv::Error(error.what()));
+    return cudaenv::Error::failure;
+  }
+}

@@ -1,0 +1,23 @@
+// POSIX sh, bash and zsh.
+#include "shell/dialect.hpp"
+
+namespace cudaenv {
+namespace {
+
+std::string render(const Changes& changes) {
+  std::string code;
+  for (const auto& [name, value] : changes) {
+    code += value ? cat("export ", name, "=", quote_sh(*value), ";\n") : cat("unset ", name, ";\n");
+  }
+  return code;
+}
+
+}  // namespace
+
+std::string quote_sh(std::string_view text) {
+  return cat("'", replace_all(text, "'", "'\\''"), "'");
+}
+
+const Dialect sh_dialect{"sh", render};
+
+}  // namespace cudaenv
