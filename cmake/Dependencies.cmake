@@ -24,7 +24,7 @@ target_compile_definitions(third_party_toml INTERFACE TOML_HEADER_ONLY=0)
 target_compile_definitions(third_party_spdlog INTERFACE FMT_HEADER_ONLY)
 # Distributions take spdlog's own copy of fmt out.
 if(CUDAENV_spdlog_INCLUDE AND NOT EXISTS "${CUDAENV_spdlog_INCLUDE}/spdlog/fmt/bundled")
-  target_compile_definitions(third_party_spdlog INTERFACE SPDLOG_FMT_EXTERNAL=)
+  target_compile_definitions(third_party_spdlog INTERFACE SPDLOG_FMT_EXTERNAL)
 endif()
 
 find_package(Threads REQUIRED)

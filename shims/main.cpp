@@ -1,5 +1,6 @@
-// The shim: finds the selection, reads the index, sets variables and becomes the real tool. Anything
-// beyond that common case goes to the manager, which discovers again and runs the tool or explains.
+// The shim: finds the selection, reads the index, sets variables and becomes the real tool.
+// Anything beyond that common case goes to the manager, which discovers again and runs the tool or
+// explains.
 #include <optional>
 
 #include "core/context.hpp"
@@ -68,8 +69,9 @@ void run_common_case(const Situation& situation, const Strings& arguments, const
   if (!manager || !is_program(*manager)) manager = join_path(shim.root.path, "bin/cudaenv");
   if (!is_program(*manager)) manager = find_on_path("cudaenv", context.variables);
   if (!manager || !is_absolute(*manager)) {
-    throw Error(cat("the shim for `", shim.tool, "` needs the `cudaenv` program and cannot find it"),
-                "put `cudaenv` on PATH, or install it again");
+    throw Error(
+        cat("the shim for `", shim.tool, "` needs the `cudaenv` program and cannot find it"),
+        "put `cudaenv` on PATH, or install it again");
   }
   log::debug("handing over to ", *manager);
   arguments.insert(arguments.begin(), {*manager, "--shim", shim.root.path, shim.home, shim.tool});

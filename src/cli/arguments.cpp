@@ -99,8 +99,8 @@ Arguments parse_arguments(const Command& command, const Strings& words) {
     throw usage_error(command, "an argument is missing");
   }
   if (!command.takes_command_line && arguments.operands.size() > command.most_operands) {
-    throw usage_error(command,
-                      cat("`", arguments.operands[command.most_operands], "` is one argument too many"));
+    throw usage_error(
+        command, cat("`", arguments.operands[command.most_operands], "` is one argument too many"));
   }
   return arguments;
 }

@@ -29,7 +29,7 @@ using Choices = Strings (*)(App& app);
 
 struct Flag {
   std::string name;
-  std::string help;  ///< empty for a flag that only cudaenv's own scripts use
+  std::string help;          ///< empty for a flag that only cudaenv's own scripts use
   std::string value_name{};  ///< empty for a flag that takes no value
   Choices choices = nullptr;
   char letter = '\0';

@@ -29,10 +29,11 @@ const Command& command_named(std::string_view name) {
 
   // What other version managers call it.
   const std::map<std::string_view, std::string> elsewhere{
-      {"list", "versions"}, {"ls", "versions"}, {"use", "local"}, {"pin", "local"},
+      {"list", "versions"}, {"ls", "versions"},     {"use", "local"},     {"pin", "local"},
       {"run", "exec"},      {"current", "version"}, {"default", "global"}};
   const auto known = elsewhere.find(name);
-  const auto nearest = known != elsewhere.end() ? known->second : nearest_word(name, command_names());
+  const auto nearest =
+      known != elsewhere.end() ? known->second : nearest_word(name, command_names());
   throw Error(cat("there is no command `", name, "`"),
               nearest ? cat("did you mean `cudaenv ", *nearest, "`?")
                       : "`cudaenv help` lists the commands");

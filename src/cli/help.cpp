@@ -19,8 +19,8 @@ std::string section(std::string_view title, const Strings& rows) {
 }
 
 std::string flag_spelling(const Flag& flag) {
-  return cat(flag.letter == '\0' ? "" : cat("-", std::string(1, flag.letter), ", "), "--", flag.name,
-             flag.value_name.empty() ? "" : " ", flag.value_name);
+  return cat(flag.letter == '\0' ? "" : cat("-", std::string(1, flag.letter), ", "), "--",
+             flag.name, flag.value_name.empty() ? "" : " ", flag.value_name);
 }
 
 }  // namespace
@@ -38,8 +38,8 @@ std::string command_help(const Command& command) {
     if (!flag.help.empty()) flags.push_back({flag_spelling(flag), flag.help});
   }
   return cat("Usage: ", usage_line(command), "\n\n",
-             wrap(cat(command.summary, ". ", command.details)), "\n", section("Flags", align(flags)),
-             section("Examples", command.examples));
+             wrap(cat(command.summary, ". ", command.details)), "\n",
+             section("Flags", align(flags)), section("Examples", command.examples));
 }
 
 std::string general_help() {

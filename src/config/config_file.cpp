@@ -62,7 +62,8 @@ void edit_config(const std::string& path, std::string_view key,
     const std::string& last = rows.at(end.line - 1);
     const size_t hash = last.find('#', last.find_last_of("\"']", last.find(" #", end.column - 1)));
     if (hash != std::string::npos) comment = cat("  ", trim(last.substr(hash)));
-    place = rows.erase(rows.begin() + found->first.source().begin.line - 1, rows.begin() + end.line);
+    place =
+        rows.erase(rows.begin() + found->first.source().begin.line - 1, rows.begin() + end.line);
   }
   if (value) rows.insert(place, cat(key, " = ", toml_string(*value), comment, line_end));
 

@@ -36,9 +36,9 @@ Error unknown_key(std::string_view key, std::string_view where) {
   Strings keys;
   for (const auto& kind : kinds) keys.emplace_back(kind.key);
   const auto nearest = nearest_word(key, keys);
-  return Error(cat(where, "there is no setting `", key, "`"),
-               nearest ? cat("did you mean `", *nearest, "`?")
-                       : cat("the settings are ", join(keys, ", ")));
+  return Error(
+      cat(where, "there is no setting `", key, "`"),
+      nearest ? cat("did you mean `", *nearest, "`?") : cat("the settings are ", join(keys, ", ")));
 }
 
 }  // namespace
@@ -64,9 +64,9 @@ Settings Settings::salvage(const Context& context) {
   Settings settings;
   for (const auto& kind : kinds) {
     const std::string value(trim(context.variables.get(kind.variable)));
-    settings.values_[std::string(kind.key)] =
-        !value.empty() && kind.accepts(value) ? Setting{value, std::string(kind.variable)}
-                                              : Setting{std::string(kind.fallback), ""};
+    settings.values_[std::string(kind.key)] = !value.empty() && kind.accepts(value)
+                                                  ? Setting{value, std::string(kind.variable)}
+                                                  : Setting{std::string(kind.fallback), ""};
   }
   return settings;
 }

@@ -28,12 +28,12 @@ struct Entry {
   std::string releases;  ///< the NVIDIA releases that it may be, such as 12.4.1
   Standing standing = Standing::discovered;
   std::string origin;
-  std::string toolkit;    ///< its directory, with links resolved
-  std::string own_roots;  ///< directories, in every spelling seen, that hold nothing but it
-  std::string tools;      ///< each directory, then the names of the tools in it
-  std::string watched;    ///< the paths that an update changes
-  std::string stamp;      ///< of `watched`, when the home was made
-  std::int64_t serial = 0;  ///< sets its shims' size and time apart from every other home's
+  std::string toolkit;        ///< its directory, with links resolved
+  std::string own_roots;      ///< directories, in every spelling seen, that hold nothing but it
+  std::string tools;          ///< each directory, then the names of the tools in it
+  std::string watched;        ///< the paths that an update changes
+  std::string stamp;          ///< of `watched`, when the home was made
+  std::int64_t serial = 0;    ///< sets its shims' size and time apart from every other home's
   std::string host_compiler;  ///< the C++ compiler that nvcc is given; empty for the default
 
   /// The real path of one of its tools.

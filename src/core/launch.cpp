@@ -22,11 +22,10 @@ Error missing_tool(std::string_view tool, const Entry* entry, const Selection& s
     if (other.tool_path(tool)) owners.push_back(index.request_for(other).str());
   }
   const std::string message =
-      entry != nullptr
-          ? cat("CUDA ", entry->name, " has no `", tool, "`", selection.origin_note())
-          : cat("`", tool, "` is not on PATH, and ",
-                selection.set_by.empty() ? "no toolkit" : "`system`", " is selected",
-                selection.origin_note());
+      entry != nullptr ? cat("CUDA ", entry->name, " has no `", tool, "`", selection.origin_note())
+                       : cat("`", tool, "` is not on PATH, and ",
+                             selection.set_by.empty() ? "no toolkit" : "`system`", " is selected",
+                             selection.origin_note());
   if (owners.empty()) {
     return Error(message, "`cudaenv versions` lists the toolkits; none has it", Error::not_found);
   }
@@ -108,8 +107,8 @@ void add_nvcc_path(const Entry& entry, const NvccArguments& arguments, const Ind
   const std::string home = index.root.home(entry.name);
   Strings path{join_path(home, "libexec"), join_path(home, "nvvm/bin"), variables.get("PATH")};
   if (!entry.host_compiler.empty()) {
-    const Strings more = words(cat("nvcc ", variables.get("NVCC_PREPEND_FLAGS"), " ",
-                                   variables.get("NVCC_APPEND_FLAGS")));
+    const Strings more = words(
+        cat("nvcc ", variables.get("NVCC_PREPEND_FLAGS"), " ", variables.get("NVCC_APPEND_FLAGS")));
     if (!arguments.names_host_compiler && !scan_nvcc_arguments(more).names_host_compiler) {
       path.insert(path.begin(), join_path(home, "host"));
     }
@@ -165,7 +164,8 @@ Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& cont
     program = join_path(index.root.home(entry->name), "libexec/nvcc");
     add_nvcc_path(*entry, scanned, index, variables);
   }
-  const bool afterwards = !warnings.empty() && (has(arguments, "--version") || has(arguments, "-V"));
+  const bool afterwards =
+      !warnings.empty() && (has(arguments, "--version") || has(arguments, "-V"));
   arguments.front() = program;
   return {{std::move(program), std::move(arguments), std::move(variables)},
           std::move(warnings),

@@ -20,8 +20,8 @@ void warn_if_selection_differs(const Entry& own, const Context& context, const I
         "set the build up again (`cudaenv exec cmake --fresh -B BUILD_DIR`), or run it with "
         "`cudaenv exec COMMAND`");
   } catch (const Error& error) {
-    warnings.emplace_back(cat("this build runs CUDA ", own.name, " by its path, but ", error.what()),
-                          error.hint());
+    warnings.emplace_back(
+        cat("this build runs CUDA ", own.name, " by its path, but ", error.what()), error.hint());
   }
 }
 

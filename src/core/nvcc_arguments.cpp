@@ -8,9 +8,9 @@ NvccArguments scan_nvcc_arguments(const Strings& arguments) {
   using namespace std::string_view_literals;
   static constexpr std::array directory_flags{
       "-I"sv, "-L"sv, "-isystem"sv, "--include-path"sv, "--library-path"sv, "--system-include"sv};
-  static constexpr std::array object_flags{
-      "-c"sv,     "--compile"sv,     "-dc"sv,  "--device-c"sv, "-dw"sv,     "--device-w"sv,
-      "-dlink"sv, "--device-link"sv, "-lib"sv, "--lib"sv,      "-shared"sv, "--shared"sv};
+  static constexpr std::array object_flags{"-c"sv,   "--compile"sv,  "-dc"sv,     "--device-c"sv,
+                                           "-dw"sv,  "--device-w"sv, "-dlink"sv,  "--device-link"sv,
+                                           "-lib"sv, "--lib"sv,      "-shared"sv, "--shared"sv};
 
   NvccArguments found;
   for (size_t at = 1; at < arguments.size(); ++at) {

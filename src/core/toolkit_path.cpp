@@ -28,7 +28,8 @@ std::optional<ToolkitPath> unlisted_toolkit(const std::string& path) {
   for (int depth = 0; depth <= deepest && root != parent_of(root); ++depth) {
     const std::string_view rest = below(root, path).value_or("");
     const auto counterpart = counterpart_of(rest);
-    const bool is_inner = counterpart_of(base_name(root)) || base_name(parent_of(root)) == "targets";
+    const bool is_inner =
+        counterpart_of(base_name(root)) || base_name(parent_of(root)) == "targets";
     if (counterpart && !is_inner && exists(join_path(root, "bin/nvcc"))) {
       // In a conda environment or a prefix such as /usr, only `targets` is CUDA's alone.
       const bool dedicated =

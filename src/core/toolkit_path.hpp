@@ -10,9 +10,9 @@ namespace cudaenv {
 
 /// A directory that holds one toolkit's files and nothing else.
 struct ToolkitPath {
-  std::string root;         ///< the toolkit or home that it lies in, as the path spells it
-  std::string counterpart;  ///< the same directory in a home, relative to the home
-  std::string home{};       ///< the name, if `root` is a home
+  std::string root;              ///< the toolkit or home that it lies in, as the path spells it
+  std::string counterpart;       ///< the same directory in a home, relative to the home
+  std::string home{};            ///< the name, if `root` is a home
   const Entry* entry = nullptr;  ///< null for a toolkit that is not in the index
 };
 

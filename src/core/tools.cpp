@@ -9,9 +9,9 @@ namespace cudaenv {
 using namespace std::string_view_literals;
 
 bool is_nvcc_helper(std::string_view tool) {
-  constexpr std::array helpers{"ptxas"sv,    "nvlink"sv,   "fatbinary"sv,          "cudafe"sv,
-                               "cudafe++"sv, "cicc"sv,     "bin2c"sv,              "filehash"sv,
-                               "tileiras"sv, "nvopencc"sv, "__nvcc_device_query"sv};
+  constexpr std::array helpers{
+      "ptxas"sv, "nvlink"sv,   "fatbinary"sv, "cudafe"sv,   "cudafe++"sv,           "cicc"sv,
+      "bin2c"sv, "filehash"sv, "tileiras"sv,  "nvopencc"sv, "__nvcc_device_query"sv};
   return has(helpers, tool);
 }
 

@@ -23,7 +23,8 @@ using Clock = std::chrono::steady_clock;
 struct Pipe {
   Pipe() {
     std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw Error(cat("cannot make a pipe: ", last_error()));
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0)
+      throw Error(cat("cannot make a pipe: ", last_error()));
     reader = Descriptor(ends[0]);
     writer = Descriptor(ends[1]);
   }

@@ -53,7 +53,8 @@ Strings glob(const std::string& directory, std::string_view pattern) {
         continue;
       }
       for (const auto& name : list_directory(parent)) {
-        if (!name.starts_with('.') && matches(part, name)) deeper.push_back(join_path(parent, name));
+        if (!name.starts_with('.') && matches(part, name))
+          deeper.push_back(join_path(parent, name));
       }
     }
     found = std::move(deeper);

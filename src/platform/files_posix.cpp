@@ -36,7 +36,7 @@ std::string last_error() {
 }
 
 std::optional<FileStatus> file_status(const std::string& path, Links links) {
-  struct stat info {};
+  struct stat info{};
   if ((links == Links::follow ? ::stat(path.c_str(), &info) : ::lstat(path.c_str(), &info)) != 0) {
     return std::nullopt;
   }
@@ -53,7 +53,7 @@ std::optional<FileStatus> file_status(const std::string& path, Links links) {
 std::optional<std::string> read_file(const std::string& path, std::uint64_t limit) {
   const Descriptor file = open_to_read(path);
   if (!file && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
-  struct stat info {};
+  struct stat info{};
   if (!file || ::fstat(file.get(), &info) != 0) cannot_read(path, last_error());
   if (S_ISDIR(info.st_mode)) cannot_read(path, "it is a directory");
   if (!S_ISREG(info.st_mode)) cannot_read(path, "it is not a regular file");

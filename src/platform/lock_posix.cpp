@@ -11,7 +11,8 @@
 namespace cudaenv {
 
 std::optional<FileLock> FileLock::acquire(const std::string& path, Wait wait) {
-  auto file = std::make_shared<Descriptor>(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  auto file =
+      std::make_shared<Descriptor>(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
   if (!*file) throw Error(cat("cannot write ", path, ": ", last_error()));
   while (::flock(file->get(), wait == Wait::yes ? LOCK_EX : LOCK_EX | LOCK_NB) != 0) {
     if (errno == EWOULDBLOCK) return std::nullopt;

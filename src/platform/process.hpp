@@ -28,6 +28,9 @@ std::string started_path();
 /// This program's file with links resolved.
 std::string own_path();
 
+/// The file of the program that started this one; empty if it cannot be known.
+std::string parent_program();
+
 std::uint32_t user_id();
 
 /// Turns this process into another. Throws, with the status that a shell would give, if it cannot.

@@ -42,6 +42,10 @@ std::string own_path() {
   return *path;
 }
 
+std::string parent_program() {
+  return read_link(cat("/proc/", std::to_string(::getppid()), "/exe")).value_or("");
+}
+
 std::uint32_t user_id() {
   return ::geteuid();
 }

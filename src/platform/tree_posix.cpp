@@ -49,7 +49,7 @@ void replace_file(const std::string& path, std::string_view content) {
   const std::string draft = cat(path, ".", std::to_string(::getpid()), ".tmp");
   ::unlink(draft.c_str());
   const Descriptor file = create(draft, FileMode::data);
-  struct stat old {};
+  struct stat old{};
   if (file && ::lstat(path.c_str(), &old) == 0 && S_ISREG(old.st_mode)) {
     ::fchmod(file.get(), old.st_mode & 0777U);
   }

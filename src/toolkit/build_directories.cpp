@@ -73,7 +73,8 @@ std::optional<Error> check_meson(const std::string& directory, const Entry& entr
   Strings versions{text_at(info("intro-compilers.json"), "/host/cuda/version")};
   if (const auto dependencies = info("intro-dependencies.json"); dependencies.is_array()) {
     for (const auto& dependency : dependencies) {
-      if (text_at(dependency, "/name") == "cuda") versions.push_back(text_at(dependency, "/version"));
+      if (text_at(dependency, "/name") == "cuda")
+        versions.push_back(text_at(dependency, "/version"));
     }
   }
   for (const auto& text : versions) {

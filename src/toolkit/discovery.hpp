@@ -23,7 +23,8 @@ struct Candidate {
 std::optional<Candidate> toolkit_at(const std::string& path, const Context& context);
 
 /// The toolkits in `search_path`; if it is empty, those in the usual places and in `remembered`; if
-/// it is not known, those in `remembered`. Aliases count once. Runs nothing and looks into no project.
+/// it is not known, those in `remembered`. Aliases count once. Runs nothing and looks into no
+/// project.
 std::vector<Candidate> discover(const Context& context, const std::optional<Strings>& search_path,
                                 const Strings& remembered);
 

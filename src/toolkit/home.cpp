@@ -46,7 +46,8 @@ std::string nvcc_profile(const Entry& entry) {
 
 std::string version_json(const Entry& entry) {
   const Strings releases = split_list(entry.releases);
-  const auto component = [](std::string_view key, std::string_view name, const std::string& version) {
+  const auto component = [](std::string_view key, std::string_view name,
+                            const std::string& version) {
     return cat("   \"", key, "\" : {\n      \"name\" : \"", name, "\",\n      \"version\" : \"",
                version, "\"\n   }");
   };

@@ -5,9 +5,9 @@
 namespace cudaenv {
 
 std::span<const Layout* const> layouts() {
-  static constexpr std::array table{&conda_layout,   &wheel_layout,     &debian_layout,
-                                    &hpc_sdk_layout, &spack_layout,     &easybuild_layout,
-                                    &arch_layout,    &jetson_layout,    &nvidia_layout};
+  static constexpr std::array table{&conda_layout,   &wheel_layout,  &debian_layout,
+                                    &hpc_sdk_layout, &spack_layout,  &easybuild_layout,
+                                    &arch_layout,    &jetson_layout, &nvidia_layout};
   return table;
 }
 

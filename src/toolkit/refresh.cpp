@@ -46,7 +46,8 @@ bool is_carried_out(const Plan& plan) {
   const Root& root = plan.index.root;
   return plan.stored && serialize(*plan.stored) == serialize(plan.index) &&
          plan.homes.size() == plan.index.entries.size() &&
-         std::ranges::all_of(plan.index.entries, [&](auto& entry) { return is_made(entry, plan); }) &&
+         std::ranges::all_of(plan.index.entries,
+                             [&](auto& entry) { return is_made(entry, plan); }) &&
          exists(join_path(root.shims(), "nvcc")) &&
          read_value_file("manager", root.manager_file()) == own_path();
 }
@@ -56,8 +57,9 @@ void remove_stale_homes(const Plan& plan) {
     const Entry& old = home.entry;
     const Entry* heir = plan.index.named(name);
     // An installed toolkit moves to a new directory when it grows, and is still the same one.
-    if (heir != nullptr && (heir->toolkit == old.toolkit || (heir->standing == Standing::installed &&
-                                                             old.standing == heir->standing))) {
+    if (heir != nullptr &&
+        (heir->toolkit == old.toolkit ||
+         (heir->standing == Standing::installed && old.standing == heir->standing))) {
       continue;
     }
     if (old.standing != Standing::installed && !old.is_current()) {
@@ -71,8 +73,9 @@ void carry_out(const Plan& plan, const ShimProgram& shim, Depth depth) {
   const Root& root = plan.index.root;
   if ((!plan.stored || depth == Depth::everything) &&
       root.path.find_first_of(" '") != std::string::npos) {
-    log::warn(cat("the root ", root.path, " has a space or a quote, which many Makefiles mishandle"),
-              "set CUDAENV_ROOT to a plainer path");
+    log::warn(
+        cat("the root ", root.path, " has a space or a quote, which many Makefiles mishandle"),
+        "set CUDAENV_ROOT to a plainer path");
   }
   // A shim needs this file to recover from whatever a kill leaves after it.
   if (read_value_file("manager", root.manager_file()) != own_path()) {

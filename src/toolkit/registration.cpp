@@ -26,7 +26,8 @@ std::vector<Registration> read_registrations(const Root& root) {
   for (const Standing standing : {Standing::installed, Standing::linked}) {
     for (const auto& file : glob(directory_for(root, standing), cat("*", suffix))) {
       const auto directory = read_value_file(kind, file);
-      if (!directory) throw Error(cat(file, " is damaged"), "remove it, then add the toolkit again");
+      if (!directory)
+        throw Error(cat(file, " is damaged"), "remove it, then add the toolkit again");
       const std::string_view name = base_name(file);
       found.push_back({std::string(name.substr(0, name.size() - suffix.size())), standing,
                        absolute(*directory, root.path)});

@@ -127,7 +127,8 @@ struct Draft {
 void give_names(std::vector<Draft>& drafts, Names names) {
   // When two toolkits want a name, it goes to the one that the version would select.
   std::ranges::stable_sort(drafts, [](const Draft& a, const Draft& b) {
-    return std::tie(a.entry.standing, b.entry.version) < std::tie(b.entry.standing, a.entry.version);
+    return std::tie(a.entry.standing, b.entry.version) <
+           std::tie(b.entry.standing, a.entry.version);
   });
   const auto claim = [&](Entry& entry, const std::string& name) {
     if (entry.name.empty() && name_fits(name, entry.version) && names.take(name)) entry.name = name;

@@ -14,7 +14,7 @@ Command commands_command() {
   return {
       .name = "commands",
       .summary = "List the commands",
-.examples = {"cudaenv commands"},
+      .examples = {"cudaenv commands"},
       .run = run,
   };
 }

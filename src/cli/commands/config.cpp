@@ -15,8 +15,9 @@ void list(App& app) {
   Strings rows;
   for (const auto& key : keys(app)) {
     const Setting& setting = app.settings()[key];
-    rows.push_back(cat(key, " = ", setting.value, setting.value.empty() ? "" : " ",
-                       setting.set_by.empty() ? "(default)" : cat("(set by ", setting.set_by, ")")));
+    rows.push_back(
+        cat(key, " = ", setting.value, setting.value.empty() ? "" : " ",
+            setting.set_by.empty() ? "(default)" : cat("(set by ", setting.set_by, ")")));
   }
   print_lines(rows);
 }
@@ -50,12 +51,16 @@ Command config_command() {
   return {
       .name = "config",
       .operands = "[KEY [VALUE]]",
-.summary = "Show or change the settings",
-.details = "They are kept in `config.toml` in the root. The keys are library_path, mirror, search_path and source; the variable CUDAENV_ with the key in capitals overrides each.",
-.examples = {"cudaenv config", "cudaenv config search_path /apps/cuda:/opt/site/cudaenv/versions", "cudaenv config --unset mirror"},
-.flags = {{"unset", "go back to the default"}},
-.most_operands = 2,
-.choices = keys,
+      .summary = "Show or change the settings",
+      .details =
+          "They are kept in `config.toml` in the root. The keys are library_path, mirror, "
+          "search_path and source; the variable CUDAENV_ with the key in capitals overrides each.",
+      .examples = {"cudaenv config",
+                   "cudaenv config search_path /apps/cuda:/opt/site/cudaenv/versions",
+                   "cudaenv config --unset mirror"},
+      .flags = {{"unset", "go back to the default"}},
+      .most_operands = 2,
+      .choices = keys,
       .run = run,
   };
 }

@@ -37,10 +37,10 @@ Command env_command() {
   return {
       .name = "env",
       .operands = "[+VERSION]",
-.summary = "Print the selected toolkit's environment",
-.examples = {"eval \"$(cudaenv env)\"", "cudaenv env +12.4 --format json"},
-.flags = {{"format", "sh (the default) or json", "FORMAT", format_choices}},
-.most_operands = 1,
+      .summary = "Print the selected toolkit's environment",
+      .examples = {"eval \"$(cudaenv env)\"", "cudaenv env +12.4 --format json"},
+      .flags = {{"format", "sh (the default) or json", "FORMAT", format_choices}},
+      .most_operands = 1,
       .run = run,
   };
 }

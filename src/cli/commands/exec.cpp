@@ -32,11 +32,14 @@ Command exec_command() {
   return {
       .name = "exec",
       .operands = "[+VERSION] COMMAND [ARGUMENTS]",
-.summary = "Run any command with the selected toolkit",
-.details = "Everything that the command starts stays on that toolkit, even in a directory with another pin.",
-.examples = {"cudaenv exec make -j8", "cudaenv exec +11.8 clang++ add.cu", "cudaenv exec matlab"},
-.least_operands = 1,
-.takes_command_line = true,
+      .summary = "Run any command with the selected toolkit",
+      .details =
+          "Everything that the command starts stays on that toolkit, even in a directory with "
+          "another pin.",
+      .examples = {"cudaenv exec make -j8", "cudaenv exec +11.8 clang++ add.cu",
+                   "cudaenv exec matlab"},
+      .least_operands = 1,
+      .takes_command_line = true,
       .run = run,
   };
 }

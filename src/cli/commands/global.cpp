@@ -28,12 +28,12 @@ Command global_command() {
   return {
       .name = "global",
       .operands = "[VERSION]",
-.summary = "Set or show the toolkit for directories that have no pin",
-.details = "`system` means the CUDA that the machine would use without cudaenv.",
-.examples = {"cudaenv global 12.9", "cudaenv global system"},
-.flags = choice_flags(),
-.most_operands = 1,
-.choices = version_choices,
+      .summary = "Set or show the toolkit for directories that have no pin",
+      .details = "`system` means the CUDA that the machine would use without cudaenv.",
+      .examples = {"cudaenv global 12.9", "cudaenv global system"},
+      .flags = choice_flags(),
+      .most_operands = 1,
+      .choices = version_choices,
       .run = run,
   };
 }

@@ -1,5 +1,5 @@
-#include "cli/commands/all.hpp"
 #include "cli/help.hpp"
+#include "cli/commands/all.hpp"
 
 namespace cudaenv {
 namespace {
@@ -16,10 +16,10 @@ Command help_command() {
   return {
       .name = "help",
       .operands = "[COMMAND]",
-.summary = "Explain a command",
-.examples = {"cudaenv help local"},
-.most_operands = 1,
-.choices = [](App&) { return command_names(); },
+      .summary = "Explain a command",
+      .examples = {"cudaenv help local"},
+      .most_operands = 1,
+      .choices = [](App&) { return command_names(); },
       .run = run,
   };
 }

@@ -16,10 +16,10 @@ Command latest_command() {
   return {
       .name = "latest",
       .operands = "[PREFIX]",
-.summary = "Print the newest toolkit, or the newest that starts with PREFIX",
-.examples = {"cudaenv latest", "cudaenv latest 12"},
-.most_operands = 1,
-.choices = version_choices,
+      .summary = "Print the newest toolkit, or the newest that starts with PREFIX",
+      .examples = {"cudaenv latest", "cudaenv latest 12"},
+      .most_operands = 1,
+      .choices = version_choices,
       .run = run,
   };
 }

@@ -48,7 +48,8 @@ int run(App& app, const Arguments& arguments) {
   }
   write_registration(context.root, {name, Standing::linked, toolkit.directory});
   app.refresh();
-  log::info(cat("linked ", toolkit.directory, " as ", name, " (CUDA ", identity->version.str(), ")"));
+  log::info(
+      cat("linked ", toolkit.directory, " as ", name, " (CUDA ", identity->version.str(), ")"));
   return 0;
 }
 
@@ -58,11 +59,12 @@ Command link_command() {
   return {
       .name = "link",
       .operands = "DIR [NAME]",
-.summary = "Register a toolkit that is not in a usual place",
-.details = "Nothing in DIR is changed. Without NAME it is named after its version.",
-.examples = {"cudaenv link /scratch/tools/cuda-10.0", "cudaenv link ~/patched-cuda 12.4-patched"},
-.least_operands = 1,
-.most_operands = 2,
+      .summary = "Register a toolkit that is not in a usual place",
+      .details = "Nothing in DIR is changed. Without NAME it is named after its version.",
+      .examples = {"cudaenv link /scratch/tools/cuda-10.0",
+                   "cudaenv link ~/patched-cuda 12.4-patched"},
+      .least_operands = 1,
+      .most_operands = 2,
       .run = run,
   };
 }

@@ -43,12 +43,14 @@ Command local_command() {
   return {
       .name = "local",
       .operands = "[VERSION]",
-.summary = "Set or show the toolkit for this directory and all below it",
-.details = "The choice goes into `.cuda-version`, which belongs in version control. `12` and `12.4` mean the newest toolkit that starts so.",
-.examples = {"cudaenv local 12.4", "cudaenv local latest", "cudaenv local --unset"},
-.flags = choice_flags(),
-.most_operands = 1,
-.choices = version_choices,
+      .summary = "Set or show the toolkit for this directory and all below it",
+      .details =
+          "The choice goes into `.cuda-version`, which belongs in version control. `12` and `12.4` "
+          "mean the newest toolkit that starts so.",
+      .examples = {"cudaenv local 12.4", "cudaenv local latest", "cudaenv local --unset"},
+      .flags = choice_flags(),
+      .most_operands = 1,
+      .choices = version_choices,
       .run = run,
   };
 }

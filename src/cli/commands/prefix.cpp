@@ -25,10 +25,10 @@ Command prefix_command() {
   return {
       .name = "prefix",
       .operands = "[VERSION]",
-.summary = "Print a toolkit's home, the directory that CUDA_HOME names",
-.examples = {"cudaenv prefix", "cudaenv prefix 12.4"},
-.most_operands = 1,
-.choices = version_choices,
+      .summary = "Print a toolkit's home, the directory that CUDA_HOME names",
+      .examples = {"cudaenv prefix", "cudaenv prefix 12.4"},
+      .most_operands = 1,
+      .choices = version_choices,
       .run = run,
   };
 }

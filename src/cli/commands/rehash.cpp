@@ -14,8 +14,10 @@ Command rehash_command() {
   return {
       .name = "rehash",
       .summary = "Read every toolkit again, and mend the homes and shims",
-.details = "Other commands notice new, updated and removed toolkits by themselves; this one also checks every file.",
-.examples = {"cudaenv rehash"},
+      .details =
+          "Other commands notice new, updated and removed toolkits by themselves; this one also "
+          "checks every file.",
+      .examples = {"cudaenv rehash"},
       .run = run,
   };
 }

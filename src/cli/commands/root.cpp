@@ -14,8 +14,8 @@ Command root_command() {
   return {
       .name = "root",
       .summary = "Print the directory in which cudaenv keeps its files",
-.details = "It is CUDAENV_ROOT, or ~/.cudaenv.",
-.examples = {"ls \"$(cudaenv root)/versions\""},
+      .details = "It is CUDAENV_ROOT, or ~/.cudaenv.",
+      .examples = {"ls \"$(cudaenv root)/versions\""},
       .run = run,
   };
 }

@@ -19,8 +19,8 @@ Command shims_command() {
   return {
       .name = "shims",
       .summary = "List the shims",
-.examples = {"cudaenv shims --short"},
-.flags = {{"short", "print the names only"}},
+      .examples = {"cudaenv shims --short"},
+      .flags = {{"short", "print the names only"}},
       .run = run,
   };
 }

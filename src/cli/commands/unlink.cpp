@@ -32,12 +32,12 @@ Command unlink_command() {
   return {
       .name = "unlink",
       .operands = "NAME",
-.summary = "Forget a linked toolkit",
-.details = "The toolkit itself is left as it is.",
-.examples = {"cudaenv unlink 12.4-patched"},
-.least_operands = 1,
-.most_operands = 1,
-.choices = linked_names,
+      .summary = "Forget a linked toolkit",
+      .details = "The toolkit itself is left as it is.",
+      .examples = {"cudaenv unlink 12.4-patched"},
+      .least_operands = 1,
+      .most_operands = 1,
+      .choices = linked_names,
       .run = run,
   };
 }

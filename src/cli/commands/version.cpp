@@ -11,9 +11,9 @@ int run(App& app, const Arguments& arguments) {
   const Entry* entry = resolve(selection, index);
   const std::string name = entry != nullptr ? entry->name : "system";
   if (arguments.has("json")) {
-    print_lines({describe_as_json(name,
-                                  entry != nullptr ? entry : system_toolkit(app.context(), index),
-                                  app.root(), selection.set_by)});
+    print_lines(
+        {describe_as_json(name, entry != nullptr ? entry : system_toolkit(app.context(), index),
+                          app.root(), selection.set_by)});
   } else {
     print_lines({arguments.has("bare") ? name : name + selection.origin_note()});
   }
@@ -26,8 +26,8 @@ Command version_command() {
   return {
       .name = "version",
       .summary = "Show the selected toolkit and what selected it",
-.examples = {"cudaenv version", "cudaenv version --json"},
-.flags = {{"bare", "print the name only"}, {"json", "print a JSON object"}},
+      .examples = {"cudaenv version", "cudaenv version --json"},
+      .flags = {{"bare", "print the name only"}, {"json", "print a JSON object"}},
       .run = run,
   };
 }

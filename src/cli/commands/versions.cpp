@@ -74,9 +74,11 @@ Command versions_command() {
   return {
       .name = "versions",
       .summary = "List the toolkits on this machine",
-.details = "Each line has the name, nvcc's exact version and the origin; `*` marks the selected one.",
-.examples = {"cudaenv versions", "cudaenv versions --bare"},
-.flags = {{"bare", "print the names only"}, {"json", "print a JSON array"}},
+      .details =
+          "Each line has the name, nvcc's exact version and the origin; `*` marks the selected "
+          "one.",
+      .examples = {"cudaenv versions", "cudaenv versions --bare"},
+      .flags = {{"bare", "print the names only"}, {"json", "print a JSON array"}},
       .run = run,
   };
 }

@@ -21,12 +21,12 @@ Command whence_command() {
   return {
       .name = "whence",
       .operands = "TOOL",
-.summary = "List the toolkits that have a tool",
-.examples = {"cudaenv whence nvvp"},
-.flags = {{"path", "print the tool's paths instead of the names"}},
-.least_operands = 1,
-.most_operands = 1,
-.choices = tool_choices,
+      .summary = "List the toolkits that have a tool",
+      .examples = {"cudaenv whence nvvp"},
+      .flags = {{"path", "print the tool's paths instead of the names"}},
+      .least_operands = 1,
+      .most_operands = 1,
+      .choices = tool_choices,
       .run = run,
   };
 }

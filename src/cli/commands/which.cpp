@@ -23,11 +23,11 @@ Command which_command() {
   return {
       .name = "which",
       .operands = "[+VERSION] TOOL",
-.summary = "Print the path of the real tool behind a shim",
-.examples = {"cudaenv which nvcc", "cudaenv which +11.8 cuda-gdb"},
-.least_operands = 1,
-.most_operands = 2,
-.choices = tool_choices,
+      .summary = "Print the path of the real tool behind a shim",
+      .examples = {"cudaenv which nvcc", "cudaenv which +11.8 cuda-gdb"},
+      .least_operands = 1,
+      .most_operands = 2,
+      .choices = tool_choices,
       .run = run,
   };
 }

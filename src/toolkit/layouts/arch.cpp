@@ -11,7 +11,8 @@ const Layout arch_layout{
           return directory.ends_with("/opt/cuda") ? recognize_classic(directory) : std::nullopt;
         },
     .describe = describe_classic,
-    .usual_places = [](const Context& context) { return Strings{context.system_path("/opt/cuda")}; },
+    .usual_places =
+        [](const Context& context) { return Strings{context.system_path("/opt/cuda")}; },
     .nested = "opt/cuda",
 };
 

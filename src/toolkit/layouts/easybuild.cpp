@@ -17,7 +17,8 @@ Strings usual_places(const Context& context) {
   Strings places{context.variables.get("EBROOTCUDA"), context.variables.get("EBROOTCUDACORE")};
   for (const auto& prefix :
        {context.variables.get("EASYBUILD_INSTALLPATH"), context.variables.get("EASYBUILD_PREFIX"),
-        join_path(context.user_home(), ".local/easybuild"), context.system_path("/opt/easybuild")}) {
+        join_path(context.user_home(), ".local/easybuild"),
+        context.system_path("/opt/easybuild")}) {
     add_places(places, prefix, "software/CUDA/* software/CUDAcore/*");
   }
   return places;

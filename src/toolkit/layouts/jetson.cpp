@@ -8,7 +8,8 @@ namespace {
 
 std::optional<Anatomy> recognize(const std::string& directory, const Context& context) {
   const std::string include = join_path(directory, "targets/aarch64-linux/include");
-  if (!exists(include) || !exists(context.system_path("/etc/nv_tegra_release"))) return std::nullopt;
+  if (!exists(include) || !exists(context.system_path("/etc/nv_tegra_release")))
+    return std::nullopt;
   auto anatomy = recognize_classic(directory);
   if (anatomy) anatomy->include_directories.push_back(include);
   return anatomy;

@@ -17,7 +17,8 @@ Strings usual_places(const Context& context) {
     // Clones such as cuda-samples live here too, and a project must not supply a compiler.
     const std::string_view name = base_name(place);
     const size_t number = name.starts_with("cuda-") ? 5 : 0;
-    const bool named_as_toolkit = name == "cuda" || (name.size() > number && is_digit(name[number]));
+    const bool named_as_toolkit =
+        name == "cuda" || (name.size() > number && is_digit(name[number]));
     if (named_as_toolkit && !exists(join_path(place, ".git")) &&
         !exists(join_path(context.user_home(), "cuda/.git"))) {
       places.push_back(place);

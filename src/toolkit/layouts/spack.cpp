@@ -6,7 +6,8 @@
 namespace cudaenv {
 namespace {
 
-constexpr std::string_view nested = "opt/spack/*/cuda-* opt/spack/*/*/cuda-* */cuda-*-* */*/cuda-*-*";
+constexpr std::string_view nested =
+    "opt/spack/*/cuda-* opt/spack/*/*/cuda-* */cuda-*-* */*/cuda-*-*";
 
 std::optional<Anatomy> recognize(const std::string& directory, const Context& /*context*/) {
   constexpr size_t hash_length = 32;
@@ -18,9 +19,9 @@ std::optional<Anatomy> recognize(const std::string& directory, const Context& /*
 
 Strings usual_places(const Context& context) {
   Strings places;
-  for (const auto& spack : {context.variables.get("SPACK_ROOT"),
-                            join_path(context.user_home(), "spack"),
-                            context.system_path("/opt/spack")}) {
+  for (const auto& spack :
+       {context.variables.get("SPACK_ROOT"), join_path(context.user_home(), "spack"),
+        context.system_path("/opt/spack")}) {
     add_places(places, spack, "opt/spack/*/cuda-* opt/spack/*/*/cuda-*");
   }
   return places;

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/context.hpp"
+#include "shell/dialect.hpp"
+
+namespace cudaenv {
+
+struct Shell {
+  std::string_view name;
+  const Dialect* dialect;
+  std::string (*quote)(std::string_view text);
+  /// A line that evaluates what the command `@` prints.
+  std::string_view evaluation;
+  std::string (*startup_file)(const Context& context);
+};
+
+std::span<const Shell> shells();
+
+/// The shell of this name, or without one the shell that started this process, else SHELL.
+const Shell& choose_shell(const std::optional<std::string>& name, const Context& context);
+
+}  // namespace cudaenv

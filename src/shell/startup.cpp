@@ -1,0 +1,38 @@
+#include "shell/startup.hpp"
+
+#include "platform/error.hpp"
+#include "platform/files.hpp"
+#include "platform/process.hpp"
+#include "platform/tree.hpp"
+
+namespace cudaenv {
+
+std::string startup_line(const Shell& shell, Integration integration, const Context& context) {
+  Changes root;
+  if (context.root.path != join_path(context.user_home(), ".cudaenv")) {
+    root.push_back({"CUDAENV_ROOT", context.root.path});
+  }
+  const std::string command = cat(shell.quote(own_path()), " init ",
+                                  integration == Integration::hook ? "- " : "--path ", shell.name);
+  return cat(replace_all(shell.dialect->render(root), "\n", " "),
+             replace_all(shell.evaluation, "@", command));
+}
+
+bool add_startup_line(const std::string& file, const std::string& line) {
+  // People keep these files with their other settings and link to them.
+  const std::string path = real_path(file).value_or(file);
+  std::string text = read_file(path, 16U << 20U).value_or("");
+  if (text.find('\0') != std::string::npos) {
+    throw Error(cat(path, " is not UTF-8 text"), cat("add this line to it yourself: ", line));
+  }
+  for (const auto& old : lines(text)) {
+    const std::string plain = replace_all(replace_all(old, "'", ""), "\"", "");
+    if (!trim(old).starts_with('#') && contains(plain, "cudaenv init ")) return false;
+  }
+  if (!text.empty() && !text.ends_with('\n')) text += '\n';
+  create_directories(parent_of(path));
+  replace_file(path, cat(text, line, "\n"));
+  return true;
+}
+
+}  // namespace cudaenv

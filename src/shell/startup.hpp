@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "shell/shell.hpp"
+
+// The line in a shell's start-up file.
+namespace cudaenv {
+
+enum class Integration : std::uint8_t { shims_only, hook };
+
+/// One line, which works before anything of cudaenv's is on PATH.
+std::string startup_line(const Shell& shell, Integration integration, const Context& context);
+
+/// Appends `line` to `file`. False, with nothing changed, if the file already sets cudaenv up.
+bool add_startup_line(const std::string& file, const std::string& line);
+
+}  // namespace cudaenv

@@ -1,0 +1,21 @@
+find_package(Catch2 QUIET)
+if(NOT Catch2_FOUND)
+  FetchContent_Declare(Catch2 GIT_REPOSITORY https://github.com/catchorg/Catch2.git
+    GIT_TAG v2.13.10 GIT_SHALLOW ON)
+  FetchContent_MakeAvailable(Catch2)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*_test.cpp)
+add_executable(unit_tests ${sources})
+target_include_directories(unit_tests PRIVATE .)
+target_link_libraries(unit_tests PRIVATE cudaenv_cli)
+if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  target_link_libraries(unit_tests PRIVATE Catch2::Catch2WithMain)
+  target_compile_definitions(unit_tests PRIVATE CUDAENV_CATCH3)
+else()
+  target_sources(unit_tests PRIVATE support/catch_main.cpp)
+  target_link_libraries(unit_tests PRIVATE Catch2::Catch2)
+endif()
+# Optimising Catch2's macros takes far longer than running the tests unoptimised.
+target_compile_options(unit_tests PRIVATE -O0)
+add_test(NAME unit COMMAND unit_tests)

@@ -1,0 +1,64 @@
+import pytest
+
+from support import standins
+from support.sandbox import link, write
+
+
+def test_set_get_and_unset(box):
+    standins.classic(box.home / "it's \"here\"/a", "11.8.89")
+    value = "~/it's \"here\":/nowhere"
+    assert box.out("cudaenv", "config", "search_path", value) == ""
+    assert box.out("cudaenv", "config", "search_path") == value
+    assert box.names() == ["11.8"]
+    assert "source = nvidia (default)" in box.out("cudaenv", "config")
+    box.run("cudaenv", "config", "--unset", "search_path")
+    assert (box.root / "config.toml").read_text() == "format = 1\n"
+
+
+def test_editing_keeps_comments_and_a_link(box):
+    kept = write(box.home / "dotfiles/cudaenv.toml",
+                 '# mine\r\nsearch_path = [\r\n  "/a", # first\r\n  "/b",\r\n]\r\n'
+                 'source = "nvidia"  # it\'s "fast"')
+    link(box.root / "config.toml", kept)
+    assert box.out("cudaenv", "config", "search_path") == "/a:/b"
+    box.run("cudaenv", "config", "search_path", "/c")
+    box.run("cudaenv", "config", "source", "conda-forge")
+    assert kept.read_bytes() == (b'# mine\r\nsearch_path = "/c"\r\n'
+                                 b'source = "conda-forge"  # it\'s "fast"\r\n')
+
+
+def test_a_variable_overrides_the_file(box):
+    box.run("cudaenv", "config", "library_path", "never")
+    env = {"CUDAENV_LIBRARY_PATH": "always"}
+    assert box.out("cudaenv", "config", "library_path", env=env) == "always"
+    assert "CUDAENV_LIBRARY_PATH" in box.fails("cudaenv", "versions",
+                                               env={"CUDAENV_LIBRARY_PATH": "x"})
+
+
+@pytest.mark.parametrize("words, said", [
+    (["library_path", "yes"], "`auto`, `always` or `never`"), (["mirror", "ftp://x"], "URL"),
+    (["search_path", "here"], "absolute"), (["miror"], "did you mean `mirror`?")])
+def test_bad_settings_are_refused(box, words, said):
+    assert said in box.fails("cudaenv", "config", *words)
+    assert not (box.root / "config.toml").exists()
+
+
+@pytest.mark.parametrize("content, said", [
+    ('# fine\nsource = nvidia\n', "line 2"), ('\n\nlibrary_path = true\n', "line 3"),
+    ('source = "nvidia"\n'.encode("utf-16"), "UTF-16"), ("format = 2\n", "later release")])
+def test_a_broken_file_stops_commands_but_not_shims(machine, content, said):
+    machine.run("cudaenv", "global", "12.3")
+    path = write(machine.root / "config.toml", content)
+    before = path.read_bytes()
+    message = machine.fails("cudaenv", "local", "10.0")
+    assert str(path) in message and said in message
+    assert not (machine.cwd / ".cuda-version").exists() and path.read_bytes() == before
+    assert machine.out("nvcc") == "nvcc 12.3.107"
+    (machine.root / "index").unlink()
+    assert machine.run("ncu").stdout == "ncu 12.3.107\n"
+
+
+def test_an_unknown_key_is_a_warning(box):
+    write(box.root / "config.toml", '\ufeffsearchpath = "/x"\n')
+    warning = box.run("cudaenv", "config").stderr
+    assert "line 1: there is no setting `searchpath`" in warning and "`search_path`?" in warning

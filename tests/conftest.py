@@ -1,0 +1,42 @@
+"""Fixtures for the tests of the installed programs."""
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support import standins  # noqa: E402
+from support.sandbox import Sandbox  # noqa: E402
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    """In CI, whatever a test needs must be there, so a skip is a failure."""
+    report = (yield).get_result()
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"skipped while CI is set: {report.longrepr}"
+
+
+@pytest.fixture
+def box():
+    """An empty machine. It lies outside the checkout, where any user can reach it."""
+    top = Path(tempfile.mkdtemp(prefix="ce-")).resolve()
+    top.chmod(0o755)
+    yield Sandbox(top)
+    for directory, _, _ in os.walk(top):
+        os.chmod(directory, 0o755)
+    shutil.rmtree(top)
+
+
+@pytest.fixture
+def machine(box):
+    """A machine with stand-ins for 10.0, 10.1 and 12.3, and the shims on PATH."""
+    standins.classic(box.local / "cuda-10.0", "10.0.130", tools=["nvvp", "nvprof"])
+    standins.classic(box.local / "cuda-10.1", "10.1.243", tools=["nvvp", "nsys"])
+    standins.classic(box.local / "cuda-12.3", "12.3.107", tools=["ncu", "cuda-gdb"])
+    box.use_shims()
+    return box

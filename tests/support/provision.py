@@ -1,0 +1,92 @@
+"""Real toolkits and tools for the tests, fetched once into a cache. A test that cannot have one skips."""
+import fcntl
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support.sandbox import REPOSITORY
+
+CACHE = Path(os.environ.get("CUDAENV_TEST_CACHE", REPOSITORY / "build/tests/cache"))
+REPORT = REPOSITORY / "tests/support/report.cu"
+
+
+def program(name):
+    """The path of a program that the machine must have."""
+    return shutil.which(name) or pytest.skip(f"`{name}` is not installed")
+
+
+def cached(name, make):
+    """The directory `name` of the cache, which `make` fills the first time."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    directory, done = CACHE / name, CACHE / f"{name}.done"
+    with open(CACHE / f"{name}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not done.exists():
+            shutil.rmtree(directory, ignore_errors=True)
+            try:
+                make(directory)
+            except subprocess.CalledProcessError as error:
+                pytest.skip(f"cannot get {name}: {error.stderr[-500:]}")
+            done.touch()
+    return directory
+
+
+def quietly(*command, **options):
+    subprocess.run([str(word) for word in command], check=True, capture_output=True, text=True,
+                   **options)
+
+
+def conda_variables():
+    """What a conda client needs to reach its channel, with its own files kept in the cache."""
+    kept = {name: value for name, value in os.environ.items()
+            if any(part in name.upper() for part in ("PROXY", "SSL_", "CA_BUNDLE"))}
+    return {**kept, "MAMBA_ROOT_PREFIX": str(CACHE / "mamba"),
+            "CONDA_PKGS_DIRS": str(CACHE / "mamba/pkgs")}
+
+
+def conda(name, *packages):
+    def make(directory):
+        client = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+        if not client:
+            pytest.skip(f"getting {name} needs micromamba, mamba or conda")
+        with open(CACHE / "client.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            quietly(client, "create", "-qy", "-p", directory, "--override-channels", "-c",
+                    "conda-forge", *packages,
+                    env={**conda_variables(), "HOME": str(CACHE), "PATH": os.environ["PATH"]})
+    return cached(name, make)
+
+
+def toolkit(version):
+    program("g++")
+    return conda(f"cuda-{version}", "cuda-nvcc-tools", "cuda-nvcc-impl", "cuda-cudart-dev",
+                 "cuda-driver-dev", "libcurand-dev", f"cuda-version={version}")
+
+
+def debian(name, *packages):
+    """Debian packages, unpacked and not installed. Uses the machine's own mirrors, with non-free."""
+    def make(directory):
+        apt = directory / "apt"
+        for part in ("sources", "lists/partial", "cache/archives/partial"):
+            (apt / part).mkdir(parents=True)
+        for source in Path("/etc/apt").glob("**/*"):
+            if source.suffix in (".list", ".sources"):
+                text = source.read_text().replace(" main", " main non-free")
+                (apt / "sources" / source.name).write_text(text)
+        apt_get = [program("apt-get"), "-o", "Dir::Etc::sourcelist=/dev/null",
+                   "-o", f"Dir::Etc::sourceparts={apt}/sources",
+                   "-o", f"Dir::State::lists={apt}/lists", "-o", f"Dir::Cache={apt}/cache"]
+        quietly(*apt_get, "update")
+        quietly(*apt_get, "download", *packages, cwd=apt)
+        for package in apt.glob("*.deb"):
+            quietly("dpkg", "-x", package, directory)
+        shutil.rmtree(apt)
+    return cached(name, make)
+
+
+def built_by(version):
+    """What report.cu prints when one toolkit did everything."""
+    return f"compiler={version} headers={version} runtime={version}"

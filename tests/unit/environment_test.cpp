@@ -1,0 +1,76 @@
+#include "core/environment.hpp"
+#include "core/nvcc_arguments.hpp"
+#include "support/catch.hpp"
+#include "support/random_variables.hpp"
+#include "support/sample_index.hpp"
+
+namespace cudaenv::test {
+namespace {
+
+Variables under(const char* home, Variables variables, Libraries libraries = Libraries::set) {
+  apply_changes(environment_for(home, sample_index(), variables, libraries, Look::everywhere),
+                variables);
+  return variables;
+}
+
+Strings users_entries(const Variables& variables, const char* name) {
+  Strings entries = split_list(variables.get(name));
+  std::erase_if(entries, [](const std::string& each) { return sample_index().owns(each); });
+  return entries;
+}
+
+}  // namespace
+
+TEST_CASE("the environment's laws hold for any inherited one") {
+  Random random(4);
+  for (int round = 0; round < 1500; ++round) {
+    const Variables inherited = random_variables(random);
+    const Libraries libraries = random.below(2) == 0 ? Libraries::set : Libraries::leave_out;
+    const Variables once = under("12.4", inherited, libraries);
+    INFO(join(inherited.entries(), "\n"));
+
+    REQUIRE(sorted(under("12.4", once, libraries)) == sorted(once));
+    const Variables over_another = under("12.4", under("10.0", inherited, libraries), libraries);
+    REQUIRE(sorted(over_another) == sorted(once));
+    REQUIRE_FALSE(contains(join(over_another.entries(), "\n"), "versions/10.0"));
+    if (libraries == Libraries::set) {
+      REQUIRE(users_entries(once, "LD_LIBRARY_PATH") ==
+              users_entries(inherited, "LD_LIBRARY_PATH"));
+    }
+    if (inherited.find("PATH"))
+      REQUIRE(users_entries(once, "PATH") == users_entries(inherited, "PATH"));
+    REQUIRE(once.get("PATH").starts_with("/nowhere/root/versions/12.4/bin:/nowhere/root/shims"));
+    REQUIRE_FALSE(contains(once.get("CPATH"), "kit-"));
+  }
+}
+
+TEST_CASE("another toolkit's directories are replaced where they stand") {
+  const Variables after = under(
+      "12.4", Variables({"CPATH=/a:/nowhere/kit-10.0/targets/x86_64-linux/include:/usr/include",
+                         "LIBRARY_PATH=/nowhere/kit-10.0/lib64/stubs:/b", "LD_LIBRARY_PATH="}));
+  CHECK(after.get("CPATH") == "/a:/nowhere/root/versions/12.4/include:/usr/include");
+  CHECK(after.get("LIBRARY_PATH") == "/nowhere/root/versions/12.4/lib64/stubs:/b");
+  CHECK(after.get("LD_LIBRARY_PATH") == "/nowhere/root/versions/12.4/lib64");
+  CHECK_FALSE(after.find("CUDAToolkit_ROOT"));
+}
+
+TEST_CASE("CUDACXX keeps its flags, its launcher and any other compiler") {
+  const auto after = [](const char* value) {
+    return under("12.4", Variables({cat("CUDACXX=", value)})).get("CUDACXX");
+  };
+  const std::string ours = "/nowhere/root/versions/12.4/bin/nvcc";
+  CHECK(after("/opt/my cuda/bin/nvcc") == ours);
+  CHECK(after("nvcc -ccbin /usr/bin/g++-11") == ours + " -ccbin /usr/bin/g++-11");
+  CHECK(after("ccache /x/nvcc") == "ccache " + ours);
+  CHECK(after("/opt/nvcc/clang++") == "/opt/nvcc/clang++");
+}
+
+TEST_CASE("directories are found in every spelling of nvcc's flags") {
+  const auto found = scan_nvcc_arguments(
+      words("nvcc -I/a -I /b -isystem=/c -isystem /d -L/e,/f --include-path=/g -o /h a.cu -dc"));
+  CHECK(found.directories == words("/a /b /c /d /e /f /g"));
+  CHECK(found.makes_object);
+  CHECK_FALSE(found.names_host_compiler);
+}
+
+}  // namespace cudaenv::test
