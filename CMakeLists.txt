@@ -18,6 +18,7 @@ include(cmake/Embed.cmake)
 
 add_subdirectory(src)
 add_subdirectory(shims)
+include(cmake/Install.cmake)
 if(CUDAENV_TESTS)
   enable_testing()
   add_subdirectory(tests)

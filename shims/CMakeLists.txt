@@ -1,2 +1,6 @@
-cudaenv_program(shim libexec/cudaenv main.cpp $<$<BOOL:${CUDAENV_STATIC}>:arena_posix.cpp>)
+# The two programs that run often enough for their start-up to matter.
+set(arena $<$<BOOL:${CUDAENV_STATIC}>:arena_posix.cpp>)
+cudaenv_program(shim libexec/cudaenv main.cpp ${arena})
+cudaenv_program(unchanged libexec/cudaenv unchanged.cpp ${arena})
 target_link_libraries(shim PRIVATE cudaenv_core)
+target_link_libraries(unchanged PRIVATE cudaenv_core)

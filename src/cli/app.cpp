@@ -69,14 +69,12 @@ Selection App::selection(const std::optional<Selection>& chosen) {
   return selection;
 }
 
-Changes App::environment(const Selection& selection, const Entry* entry) {
+Changes App::environment(const Entry* entry) {
   if (entry != nullptr) {
     return environment_for(entry->name, index(), context().variables,
                            libraries_for(settings(), context()), Look::everywhere);
   }
-  // With nothing selected, a home that a module put in the environment is the system's CUDA.
-  const bool unasked = selection.source == Selection::Source::nothing;
-  return environment_for_system(context(), index(), unasked ? Modules::keep : Modules::drop);
+  return environment_for_system(context(), index());
 }
 
 void print(std::string_view text) {

@@ -36,7 +36,7 @@ class App {
   Selection selection(const std::optional<Selection>& chosen = std::nullopt);
 
   /// What `exec` and `env` change for a toolkit, or for `system` if `entry` is null.
-  Changes environment(const Selection& selection, const Entry* entry);
+  Changes environment(const Entry* entry);
 
  private:
   Context context_;

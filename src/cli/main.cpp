@@ -3,6 +3,7 @@
 #include "cli/help.hpp"
 #include "cli/takeover.hpp"
 #include "core/log.hpp"
+#include "platform/process.hpp"
 
 namespace cudaenv {
 namespace {
@@ -25,7 +26,8 @@ int run(Strings words) {
   const Command& command = command_named(name);
   const Arguments arguments = parse_arguments(command, words);
   if (arguments.has("help")) {
-    print(command_help(command));
+    // The shell function evaluates what `shell` prints.
+    write_to(arguments.has("code") ? Stream::err : Stream::out, command_help(command));
     return 0;
   }
   App app(std::move(context));

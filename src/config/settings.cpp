@@ -24,13 +24,21 @@ bool is_directory_list(std::string_view value) {
 
 constexpr std::array<SettingKind, 4> kinds{{
     {"library_path", "CUDAENV_LIBRARY_PATH", "auto", "`auto`, `always` or `never`",
-     [](std::string_view value) { return has(std::array{"auto", "always", "never"}, value); }},
+     [](std::string_view value) {
+       return has(std::array{"auto", "always", "never"}, lower(value));
+     },
+     true},
     {"mirror", "CUDAENV_MIRROR", "https://developer.download.nvidia.com/compute",
      "an `http://`, `https://` or `file://` URL", is_mirror},
     {"search_path", "CUDAENV_SEARCH_PATH", "", "a list of absolute directories", is_directory_list},
     {"source", "CUDAENV_SOURCE", "nvidia", "`nvidia` or `conda-forge`",
-     [](std::string_view value) { return has(std::array{"nvidia", "conda-forge"}, value); }},
+     [](std::string_view value) { return has(std::array{"nvidia", "conda-forge"}, lower(value)); },
+     true},
 }};
+
+std::string plain_value(const SettingKind& kind, const std::string& value) {
+  return kind.is_keyword ? lower(value) : value;
+}
 
 Error unknown_key(std::string_view key, std::string_view where) {
   Strings keys;
@@ -64,9 +72,10 @@ Settings Settings::salvage(const Context& context) {
   Settings settings;
   for (const auto& kind : kinds) {
     const std::string value(trim(context.variables.get(kind.variable)));
-    settings.values_[std::string(kind.key)] = !value.empty() && kind.accepts(value)
-                                                  ? Setting{value, std::string(kind.variable)}
-                                                  : Setting{std::string(kind.fallback), ""};
+    settings.values_[std::string(kind.key)] =
+        !value.empty() && kind.accepts(value)
+            ? Setting{plain_value(kind, value), std::string(kind.variable)}
+            : Setting{std::string(kind.fallback), ""};
   }
   return settings;
 }
@@ -86,7 +95,8 @@ Settings Settings::load(const Context& context) {
       continue;
     }
     check_setting(setting_kind(line.key), line.value, where);
-    if (known->second.set_by.empty()) known->second = {line.value, path};
+    if (known->second.set_by.empty())
+      known->second = {plain_value(setting_kind(line.key), line.value), path};
   }
   return settings;
 }

@@ -16,6 +16,7 @@ struct SettingKind {
   std::string_view fallback;
   std::string_view accepted;  ///< the values that it takes, in words
   bool (*accepts)(std::string_view value);
+  bool is_keyword = false;  ///< read in any case
 };
 
 std::span<const SettingKind> setting_kinds();

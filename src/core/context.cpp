@@ -13,6 +13,12 @@ const std::string& Context::working_directory() const {
   return directory;
 }
 
+std::string Context::absolute_path(std::string_view path) const {
+  if (is_absolute(path)) return normalize(path);
+  // The system takes `..` from the real directory.
+  return absolute(path, real_directory.empty() ? working_directory() : real_directory);
+}
+
 std::string Context::user_home() const {
   const std::string home = variables.get("HOME");
   return is_absolute(home) ? normalize(home) : "";

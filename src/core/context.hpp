@@ -19,6 +19,8 @@ struct Context {
 
   /// Throws if the working directory has been deleted.
   [[nodiscard]] const std::string& working_directory() const;
+  /// A path that the user typed.
+  [[nodiscard]] std::string absolute_path(std::string_view path) const;
   /// The user's home directory; empty if unknown.
   [[nodiscard]] std::string user_home() const;
   /// A path of the operating system's own, such as `/usr/local`, moved below CUDAENV_SYSROOT.

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/tools.hpp"
 #include "platform/files.hpp"
 
 namespace cudaenv {
@@ -34,10 +35,6 @@ constexpr std::array<std::string_view, 3> nvcc_variables{"NVCC", "PYTORCH_NVCC",
 
 constexpr std::array<std::string_view, 5> directory_lists{
     "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "CMAKE_PREFIX_PATH"};
-
-bool is_ccache(std::string_view program) {
-  return base_name(program).ends_with("ccache");
-}
 
 /// `command` with `nvcc` in place of the nvcc that it names; a launcher before it and flags after
 /// it stay. Nothing if it names another compiler.
@@ -158,11 +155,13 @@ bool is_list_variable(std::string_view name) {
   return name == "PATH" || name == "LD_LIBRARY_PATH" || has(directory_lists, name);
 }
 
-Changes environment_without_homes(const Index& index, const Variables& variables,
-                                  std::string_view spared) {
-  const auto in_home = [&](const std::string& path) {
-    return index.home_part(path) && !below(spared, path);
-  };
+Changes standalone_environment(std::string_view home_name, const Index& index,
+                               Libraries libraries) {
+  return environment_for(home_name, index, Variables({"PATH="}), libraries, Look::where_likely);
+}
+
+Changes environment_without_homes(const Index& index, const Variables& variables) {
+  const auto in_home = [&](const std::string& path) { return index.home_part(path).has_value(); };
   Changes changes;
   for (const auto& name : managed_variables()) {
     Strings entries = split_list(variables.get(name));

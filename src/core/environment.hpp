@@ -29,9 +29,11 @@ enum class Libraries : std::uint8_t { leave_out, set };
 Changes environment_for(std::string_view home_name, const Index& index, const Variables& variables,
                         Libraries libraries, Look look);
 
-/// What takes every home but the one at `spared` out of the environment.
-Changes environment_without_homes(const Index& index, const Variables& variables,
-                                  std::string_view spared);
+/// The same for an empty environment, for files that are read in another one.
+Changes standalone_environment(std::string_view home_name, const Index& index, Libraries libraries);
+
+/// What takes every home out of the environment.
+Changes environment_without_homes(const Index& index, const Variables& variables);
 
 /// Every variable that `environment_for` may change, and whether one holds a list of directories.
 Strings managed_variables();

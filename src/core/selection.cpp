@@ -73,6 +73,12 @@ Selection first_rule_that_applies(const Context& context, Warnings& warnings,
             Source::own_home,
             context.root.home(own_home)};
   }
+  if (const std::string home = context.variables.get(module_variable);
+      !home.empty() && same_file(home, context.root.home(base_name(home)))) {
+    const std::string name(base_name(home));
+    return {
+        {.kind = Request::Kind::name, .name = name}, Source::module, cat("the module cuda/", name)};
+  }
   const std::string global = context.root.global_file();
   if (const auto request = read_pin(global)) return {*request, Source::global, global};
   return {};
@@ -84,13 +90,14 @@ std::string Selection::origin_note() const {
   return set_by.empty() ? "" : cat(" (set by ", set_by, ")");
 }
 
-Strings pin_directories(const Context& context) {
-  Strings directories;
+std::optional<std::string> nearest_venv(const Context& context) {
+  std::optional<std::string> found;
   walk_upward(context, [&](const std::string& directory) {
-    directories.push_back(directory);
-    return false;
+    if (std::string venv = join_path(directory, ".venv"); is_directory(venv))
+      found = std::move(venv);
+    return found.has_value();
   });
-  return directories;
+  return found;
 }
 
 std::optional<std::string> find_pin(const Context& context, Warnings& warnings) {

@@ -15,12 +15,15 @@ namespace cudaenv {
 
 inline constexpr std::string_view version_variable = "CUDAENV_VERSION";
 
+/// Holds the home that one of cudaenv's modulefiles has loaded. It outranks the global selection.
+inline constexpr std::string_view module_variable = "CUDAENV_MODULE";
+
 /// Warnings are collected, not printed, so that a shim that hands over does not say them twice.
 using Warnings = std::vector<Error>;
 
 struct Selection {
   /// In order of precedence.
-  enum class Source : std::uint8_t { argument, variable, pin, own_home, global, nothing };
+  enum class Source : std::uint8_t { argument, variable, pin, own_home, module, global, nothing };
 
   Request request{};
   Source source = Source::nothing;
@@ -31,9 +34,8 @@ struct Selection {
   [[nodiscard]] std::string origin_note() const;
 };
 
-/// The directories in which a pin counts, nearest first: upward from the working directory as the
-/// shell spells it, then from its real path.
-Strings pin_directories(const Context& context);
+/// The nearest `.venv`, looked for as a pin is.
+std::optional<std::string> nearest_venv(const Context& context);
 
 /// The path of the nearest pin that can be trusted, whatever it holds.
 std::optional<std::string> find_pin(const Context& context, Warnings& warnings);

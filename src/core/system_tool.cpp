@@ -1,6 +1,7 @@
 #include "core/system_tool.hpp"
 
 #include "core/environment.hpp"
+#include "core/tools.hpp"
 #include "platform/files.hpp"
 
 namespace cudaenv {
@@ -19,6 +20,17 @@ std::optional<std::string> find_on_path(std::string_view name, const Variables& 
   for (const auto& directory : search_path(variables)) {
     std::string path = join_path(directory.empty() ? "." : directory, name);
     if (is_program(path)) return path;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> nvcc_ahead_of_shims(const Variables& variables, const Index& index) {
+  const Strings path = search_path(variables);
+  const auto shims = std::ranges::find(path, index.root.shims());
+  if (shims == path.end()) return std::nullopt;
+  for (auto directory = path.begin(); directory != shims && !index.owns(*directory); ++directory) {
+    std::string nvcc = join_path(*directory, "nvcc");
+    if (is_program(nvcc) && !is_ccache(real_path(nvcc).value_or(""))) return nvcc;
   }
   return std::nullopt;
 }
@@ -68,9 +80,8 @@ const Entry* system_toolkit(const Context& context, const Index& index) {
   return nvcc ? owner_of(*nvcc, index) : nullptr;
 }
 
-Changes environment_for_system(const Context& context, const Index& index, Modules modules) {
-  const std::string spared = modules == Modules::keep ? context.variables.get(module_variable) : "";
-  Changes changes = environment_without_homes(index, context.variables, spared);
+Changes environment_for_system(const Context& context, const Index& index) {
+  Changes changes = environment_without_homes(index, context.variables);
   Context after = context;
   apply_changes(changes, after.variables);
 
@@ -78,7 +89,7 @@ Changes environment_for_system(const Context& context, const Index& index, Modul
   const auto first = std::ranges::find_if(
       path, [&](const std::string& directory) { return index.owns(directory); });
   const Entry* entry = system_toolkit(after, index);
-  if (first == path.end() || index.home_part(*first) || entry == nullptr) return changes;
+  if (first == path.end() || entry == nullptr) return changes;
   path.insert(first, join_path(index.root.home(entry->name), "bin"));
   std::erase_if(changes, [](const Change& change) { return change.name == "PATH"; });
   changes.push_back({"PATH", join_list(path)});

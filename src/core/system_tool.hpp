@@ -17,12 +17,12 @@ namespace cudaenv {
 /// back to a shim is passed over the next time, which is why shims never loop.
 inline constexpr std::string_view tried_variable = "CUDAENV_TRIED";
 
-/// Holds the home that one of cudaenv's modulefiles has put in the environment.
-inline constexpr std::string_view module_variable = "CUDAENV_MODULE";
-
 /// The first program of this name on PATH, as a shell finds it. A name with a directory in it is
 /// returned as it is.
 std::optional<std::string> find_on_path(std::string_view name, const Variables& variables);
+
+/// An nvcc on PATH that wins over the shims, which are on PATH behind it. ccache does not count.
+std::optional<std::string> nvcc_ahead_of_shims(const Variables& variables, const Index& index);
 
 enum class Copies : std::uint8_t { any, outside_toolkits };
 
@@ -36,10 +36,8 @@ const Entry* owner_of(const std::string& path, const Index& index);
 /// The known toolkit that `system` stands for.
 const Entry* system_toolkit(const Context& context, const Index& index);
 
-enum class Modules : std::uint8_t { drop, keep };
-
 /// The environment for `system`: no home's variables, and the system toolkit's home just ahead of
 /// `shims/` on PATH, so that a root derived from `which nvcc` is a whole toolkit.
-Changes environment_for_system(const Context& context, const Index& index, Modules modules);
+Changes environment_for_system(const Context& context, const Index& index);
 
 }  // namespace cudaenv

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "platform/text.hpp"
+#include "platform/path.hpp"
 
 namespace cudaenv {
 
@@ -18,6 +18,10 @@ bool is_nvcc_helper(std::string_view tool) {
 bool is_build_tool(std::string_view tool) {
   constexpr std::array others{"nvcc"sv, "cuobjdump"sv, "nvdisasm"sv, "nvprune"sv, "cu++filt"sv};
   return has(others, tool) || is_nvcc_helper(tool);
+}
+
+bool is_ccache(std::string_view program) {
+  return base_name(program).ends_with("ccache");
 }
 
 }  // namespace cudaenv

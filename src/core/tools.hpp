@@ -11,4 +11,7 @@ bool is_nvcc_helper(std::string_view tool);
 /// A tool that never starts the user's own program, so that LD_LIBRARY_PATH can harm nothing.
 bool is_build_tool(std::string_view tool);
 
+/// ccache or sccache, by its path.
+bool is_ccache(std::string_view program);
+
 }  // namespace cudaenv

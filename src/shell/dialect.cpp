@@ -7,7 +7,9 @@
 namespace cudaenv {
 
 std::span<const Dialect* const> dialects() {
-  static constexpr std::array table{&sh_dialect, &json_dialect};
+  static constexpr std::array table{&sh_dialect,     &fish_dialect,  &pwsh_dialect,
+                                    &cmd_dialect,    &json_dialect,  &dotenv_dialect,
+                                    &github_dialect, &matlab_dialect};
   return table;
 }
 

@@ -23,10 +23,18 @@ std::span<const Dialect* const> dialects();
 /// Throws, naming the formats, if there is none of this name.
 const Dialect& dialect_named(std::string_view name);
 
+extern const Dialect cmd_dialect;
+extern const Dialect dotenv_dialect;
+extern const Dialect fish_dialect;
+extern const Dialect github_dialect;
 extern const Dialect json_dialect;
+extern const Dialect matlab_dialect;
+extern const Dialect pwsh_dialect;
 extern const Dialect sh_dialect;
 
 /// One word, in each language.
+std::string quote_fish(std::string_view text);
+std::string quote_pwsh(std::string_view text);
 std::string quote_sh(std::string_view text);
 
 }  // namespace cudaenv

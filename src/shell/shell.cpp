@@ -2,6 +2,15 @@
 
 #include <array>
 
+#include "embedded/cudaenv.hpp"
+#include "embedded/cudaenv_bash.hpp"
+#include "embedded/cudaenv_fish.hpp"
+#include "embedded/cudaenv_ps1.hpp"
+#include "embedded/init_bash.hpp"
+#include "embedded/init_fish.hpp"
+#include "embedded/init_ps1.hpp"
+#include "embedded/init_sh.hpp"
+#include "embedded/init_zsh.hpp"
 #include "platform/error.hpp"
 #include "platform/process.hpp"
 
@@ -19,12 +28,25 @@ std::string user_file(const Context& context, std::string_view variable, std::st
 
 constexpr std::string_view sh_evaluation = "eval \"$(@)\"";
 
-constexpr std::array<Shell, 3> table{{
-    {"bash", &sh_dialect, quote_sh, sh_evaluation,
+constexpr std::array<Shell, 5> table{{
+    {"bash", &sh_dialect, quote_sh, sh_evaluation, "%=@",
+     [] { return cat(embedded::init_bash, embedded::cudaenv_bash); },
      [](const Context& context) { return user_file(context, "HOME", "", ".bashrc"); }},
-    {"zsh", &sh_dialect, quote_sh, sh_evaluation,
+    {"zsh", &sh_dialect, quote_sh, sh_evaluation, "typeset -g %=@",
+     [] { return cat("function _cudaenv {\n", embedded::cudaenv, "}\n", embedded::init_zsh); },
      [](const Context& context) { return user_file(context, "ZDOTDIR", "", ".zshrc"); }},
-    {"sh", &sh_dialect, quote_sh, sh_evaluation,
+    {"fish", &fish_dialect, quote_fish, "@ | source", "set -g % @",
+     [] { return cat(embedded::init_fish, embedded::cudaenv_fish); },
+     [](const Context& context) {
+       return user_file(context, "XDG_CONFIG_HOME", ".config", "fish/config.fish");
+     }},
+    {"pwsh", &pwsh_dialect, quote_pwsh, "& @ | Out-String | Invoke-Expression", "$global:% = @",
+     [] { return cat(embedded::init_ps1, embedded::cudaenv_ps1); },
+     [](const Context& context) {
+       return user_file(context, "XDG_CONFIG_HOME", ".config",
+                        "powershell/Microsoft.PowerShell_profile.ps1");
+     }},
+    {"sh", &sh_dialect, quote_sh, sh_evaluation, "%=@", [] { return cat(embedded::init_sh); },
      [](const Context& context) { return user_file(context, "HOME", "", ".profile"); }},
 }};
 

@@ -15,6 +15,10 @@ struct Shell {
   std::string (*quote)(std::string_view text);
   /// A line that evaluates what the command `@` prints.
   std::string_view evaluation;
+  /// A line that sets the variable `%`, which is not exported, to `@`.
+  std::string_view assignment;
+  /// Defines the hook, the `cudaenv` function and completion.
+  std::string (*script)();
   std::string (*startup_file)(const Context& context);
 };
 

@@ -4,6 +4,7 @@
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "platform/tree.hpp"
+#include "toolkit/home.hpp"
 
 namespace cudaenv {
 
@@ -16,6 +17,20 @@ std::string startup_line(const Shell& shell, Integration integration, const Cont
                                   integration == Integration::hook ? "- " : "--path ", shell.name);
   return cat(replace_all(shell.dialect->render(root), "\n", " "),
              replace_all(shell.evaluation, "@", command));
+}
+
+std::string hook_script(const Shell& shell, const Root& root) {
+  const auto assign = [&](std::string_view name, const std::string& value) {
+    return replace_all(replace_all(shell.assignment, "%", name), "@", shell.quote(value)) + "\n";
+  };
+  std::string script =
+      assign("_cudaenv_program", own_path()) + assign("_cudaenv_root", root.path) +
+      assign("_cudaenv_check", join_path(install_prefix(), "libexec/cudaenv/unchanged"));
+  // An interactive zsh would take comments for commands.
+  for (const auto& line : lines(shell.script())) {
+    if (!trim(line).starts_with('#')) script += line + "\n";
+  }
+  return script;
 }
 
 bool add_startup_line(const std::string& file, const std::string& line) {

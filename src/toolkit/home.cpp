@@ -14,10 +14,6 @@ namespace {
 
 constexpr const char* record_name = ".cudaenv";
 
-std::string bytes_of(const ShimProgram& shim) {
-  return read_file(shim.path, 256U << 20U).value_or("");
-}
-
 /// ccache knows a compiler by its size and time, or by its content. Bytes after the end of a
 /// program do not change what it does, so each home's copy gets its own.
 std::string bound_bytes(const ShimProgram& shim, const Entry& entry) {
@@ -25,7 +21,7 @@ std::string bound_bytes(const ShimProgram& shim, const Entry& entry) {
   std::string label = digest(cat(entry.toolkit, " ", entry.version.str(), " ", entry.host_compiler,
                                  " ", std::to_string(entry.serial)));
   label.resize(label_size + static_cast<size_t>(entry.serial % shim_size_spread), ' ');
-  return bytes_of(shim) + label;
+  return shim.bytes() + label;
 }
 
 /// Everything is relative to the profile's own place, so nvcc sees the home and nothing behind it.
@@ -81,6 +77,10 @@ TreePlan plan_home(const Entry& entry, const Contents& contents, const ShimProgr
 
 }  // namespace
 
+std::string ShimProgram::bytes() const {
+  return read_file(path, 256U << 20U).value_or("");
+}
+
 std::string install_prefix() {
   return parent_of(parent_of(own_path()));
 }
@@ -127,7 +127,7 @@ Strings all_tools(const Index& index) {
 
 void write_shims(const Index& index, const ShimProgram& shim) {
   TreePlan plan;
-  plan.set_shim(bytes_of(shim),
+  plan.set_shim(shim.bytes(),
                 file_status(shim.path).value_or(FileStatus{}).modified_ns / 1'000'000'000);
   for (const auto& tool : all_tools(index)) plan.add_shim(tool);
   plan.sync(index.root.shims(), index.root.scratch());

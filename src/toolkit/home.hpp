@@ -13,6 +13,8 @@ namespace cudaenv {
 struct ShimProgram {
   std::string path;
   std::string stamp;
+
+  [[nodiscard]] std::string bytes() const;
 };
 
 /// Finds it from the manager's own place. Throws if the installation lacks it.

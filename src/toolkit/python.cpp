@@ -37,13 +37,8 @@ Strings python_environments(const Context& context) {
     const std::string prefix = context.variables.get(name);
     if (found.empty() && is_absolute(prefix)) found.push_back(prefix);
   }
-  if (context.directory.empty()) return found;
-  for (const auto& directory : pin_directories(context)) {
-    if (const std::string venv = join_path(directory, ".venv"); is_directory(venv)) {
-      if (!has(found, venv)) found.push_back(venv);
-      break;
-    }
-  }
+  const auto venv = context.directory.empty() ? std::nullopt : nearest_venv(context);
+  if (venv && !has(found, *venv)) found.push_back(*venv);
   return found;
 }
 

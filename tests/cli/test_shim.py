@@ -45,7 +45,8 @@ def test_the_tools_environment(machine):
     home = machine.home_of("10.0")
     env = parse_environment(machine.out("nvcc", "--env", env={
         "CPATH": f"/mine:{other}/include", "CUDAToolkit_ROOT": other, "LD_LIBRARY_PATH": "/mine"}))
-    assert env["PATH"].startswith(f"{home}/libexec:{home}/nvvm/bin:{home}/bin:{machine.root}/shims:")
+    assert env["PATH"].startswith(
+        f"{home}/libexec:{home}/nvvm/bin:{home}/bin:{machine.root}/shims:")
     assert {env[name] for name in ("CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT")} == {
         str(home)}
     assert env["MW_NVCC_PATH"] == f"{home}/bin" and env["CUDACXX"] == f"{home}/bin/nvcc"

@@ -1,4 +1,4 @@
-"""Real toolkits and tools for the tests, fetched once into a cache. A test that cannot have one skips."""
+"""Real toolkits and tools, fetched once into a cache. A test that cannot have one skips."""
 import fcntl
 import os
 import shutil
@@ -67,7 +67,7 @@ def toolkit(version):
 
 
 def debian(name, *packages):
-    """Debian packages, unpacked and not installed. Uses the machine's own mirrors, with non-free."""
+    """Debian packages, unpacked and not installed. Uses the machine's mirrors, with non-free."""
     def make(directory):
         apt = directory / "apt"
         for part in ("sources", "lists/partial", "cache/archives/partial"):

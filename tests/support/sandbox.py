@@ -1,4 +1,4 @@
-"""A scratch machine: its own HOME, root and system directories, and a mirror that nothing serves."""
+"""A scratch machine: its own HOME, root and system directories, and a mirror that is down."""
 import json
 import os
 import shutil

@@ -7,12 +7,14 @@
 #define CUDAENV_COMMANDS(X) \
   X(local)                  \
   X(global)                 \
+  X(shell)                  \
   X(version)                \
   X(versions)               \
   X(latest)                 \
   X(exec)                   \
   X(env)                    \
   X(init)                   \
+  X(modulefiles)            \
   X(link)                   \
   X(unlink)                 \
   X(which)                  \
@@ -23,6 +25,8 @@
   X(rehash)                 \
   X(config)                 \
   X(commands)               \
+  X(hook)                   \
+  X(completions)            \
   X(help)
 // clang-format on
 

@@ -1,5 +1,6 @@
 #include "cli/commands/all.hpp"
 #include "shell/dialect.hpp"
+#include "toolkit/python.hpp"
 
 namespace cudaenv {
 namespace {
@@ -15,7 +16,13 @@ int run(App& app, const Arguments& arguments) {
   const Index& index = app.index();
   const Selection selection = app.selection(chosen);
   const Entry* entry = resolve(selection, index);
-  Changes changes = app.environment(selection, entry);
+  Changes changes;
+  if (!dialect.portable) {
+    changes = app.environment(entry);
+  } else if (entry != nullptr) {
+    changes =
+        standalone_environment(entry->name, index, libraries_for(app.settings(), app.context()));
+  }
   // Otherwise nvcc would go on following the pin, and the variables would not.
   if (chosen) {
     changes.push_back({std::string(version_variable),
@@ -38,8 +45,11 @@ Command env_command() {
       .name = "env",
       .operands = "[+VERSION]",
       .summary = "Print the selected toolkit's environment",
-      .examples = {"eval \"$(cudaenv env)\"", "cudaenv env +12.4 --format json"},
-      .flags = {{"format", "sh (the default) or json", "FORMAT", format_choices}},
+      .examples = {"eval \"$(cudaenv env)\"", "cudaenv env +12.4 --format json",
+                   "cudaenv env --format github >> \"$GITHUB_ENV\"",
+                   "cudaenv env --format matlab >> ~/Documents/MATLAB/startup.m"},
+      .flags = {{"format", "sh (the default), fish, pwsh, cmd, json, dotenv, github or matlab",
+                 "FORMAT", format_choices}},
       .most_operands = 1,
       .run = run,
   };

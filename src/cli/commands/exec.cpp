@@ -15,7 +15,7 @@ int run(App& app, const Arguments& arguments) {
   const Selection selection = app.selection(chosen);
   const Entry* entry = resolve(selection, index);
   Variables variables = app.context().variables;
-  apply_changes(app.environment(selection, entry), variables);
+  apply_changes(app.environment(entry), variables);
   variables.set(version_variable, entry != nullptr ? index.request_for(*entry).str() : "system");
 
   auto program = find_on_path(command.front(), variables);

@@ -1,14 +1,14 @@
 #include "cli/commands/all.hpp"
+#include "cli/shell_support.hpp"
 #include "core/log.hpp"
-#include "core/system_tool.hpp"
-#include "platform/process.hpp"
 #include "shell/startup.hpp"
 
 namespace cudaenv {
 namespace {
 
-int set_up(App& app, const Shell& shell, const Arguments& arguments) {
-  const std::string line = startup_line(shell, Integration::shims_only, app.context());
+void set_up(App& app, const Shell& shell, const Arguments& arguments) {
+  const std::string line = startup_line(
+      shell, arguments.has("path") ? Integration::shims_only : Integration::hook, app.context());
   const std::string file = shell.startup_file(app.context());
   if (!arguments.has("install")) {
     log::info(cat("add this line to the end of ", file, ", or run `cudaenv init --install`"));
@@ -18,18 +18,26 @@ int set_up(App& app, const Shell& shell, const Arguments& arguments) {
   } else {
     log::info(cat(file, " already sets cudaenv up"));
   }
-  return 0;
 }
 
 int run(App& app, const Arguments& arguments) {
-  const Shell& shell = choose_shell(arguments.operand(0), app.context());
-  if (!arguments.has("path") || arguments.has("install")) return set_up(app, shell, arguments);
-  Strings directories{app.root().shims()};
-  if (!find_on_path("cudaenv", app.context().variables))
-    directories.push_back(parent_of(own_path()));
-  const std::string path =
-      path_with(directories, app.index(), app.context().variables, Look::where_likely);
-  print(shell.dialect->render({{"PATH", path}}));
+  Strings operands = arguments.operands;
+  const bool wants_code = std::erase(operands, "-") > 0;
+  if (operands.size() > 1) throw usage_error(command_named("init"), "name one shell");
+  const Shell& shell = choose_shell(
+      operands.empty() ? std::nullopt : std::optional(operands.front()), app.context());
+
+  if (arguments.has("install") || !(wants_code || arguments.has("path"))) {
+    set_up(app, shell, arguments);
+  } else if (arguments.has("path")) {
+    Warnings warnings;
+    const Index index = index_for_shell(app, warnings);
+    for (const auto& warning : warnings) log::warn(warning);
+    print(shell.dialect->render({{"PATH", path_with_shims(index, app.context().variables)}}));
+  } else {
+    print(hook_code(app, shell, Occasion::start, Voice::reporting) +
+          hook_script(shell, app.root()));
+  }
   return 0;
 }
 
@@ -38,12 +46,18 @@ int run(App& app, const Arguments& arguments) {
 Command init_command() {
   return {
       .name = "init",
-      .operands = "[SHELL]",
+      .operands = "[-] [SHELL]",
       .summary = "Set up the shell",
-      .examples = {"cudaenv init --install", "eval \"$(cudaenv init --path)\""},
-      .flags = {{"path", "print code that puts the shims on PATH"},
-                {"install", "add the line to the shell's start-up file"}},
-      .most_operands = 1,
+      .details =
+          "Prints the line for the shell's start-up file. With `-` it prints the code that the "
+          "line evaluates: a hook that keeps PATH, CUDA_HOME and the rest on the selected toolkit. "
+          "SHELL is bash, zsh, fish, pwsh or sh.",
+      .examples = {"cudaenv init --install", "eval \"$(cudaenv init -)\"",
+                   "cudaenv init - fish | source", "eval \"$(cudaenv init --path)\""},
+      .flags = {{"install", "add the line to the start-up file"},
+                {"path", "only put the shims on PATH, which covers direct calls of nvcc alone"}},
+      .most_operands = 2,
+      .choices = shell_choices,
       .run = run,
   };
 }

@@ -27,9 +27,8 @@ std::string default_name(const Toolkit& toolkit, const Version& version, const I
 
 int run(App& app, const Arguments& arguments) {
   const Context& context = app.context();
-  const std::string typed = expand_tilde(arguments.operands.front(), context);
   const Toolkit toolkit =
-      toolkit_in(absolute(typed, is_absolute(typed) ? "" : context.real_directory), context);
+      toolkit_in(context.absolute_path(expand_tilde(arguments.operands.front(), context)), context);
   const auto identity = identify(toolkit);
   if (!identity) {
     throw Error(cat("cannot tell the version of ", toolkit.directory),

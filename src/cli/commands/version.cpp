@@ -1,5 +1,6 @@
 #include "cli/commands/all.hpp"
 #include "cli/description.hpp"
+#include "core/log.hpp"
 #include "core/system_tool.hpp"
 
 namespace cudaenv {
@@ -10,6 +11,11 @@ int run(App& app, const Arguments& arguments) {
   const Selection selection = app.selection();
   const Entry* entry = resolve(selection, index);
   const std::string name = entry != nullptr ? entry->name : "system";
+  if (const auto other = nvcc_ahead_of_shims(app.context().variables, index);
+      other && entry != nullptr) {
+    log::warn(cat("in this shell `nvcc` is ", *other, ", which is ahead of the shims on PATH"),
+              "`cudaenv exec` and, under the hook, a pin use the selected toolkit all the same");
+  }
   if (arguments.has("json")) {
     print_lines(
         {describe_as_json(name, entry != nullptr ? entry : system_toolkit(app.context(), index),

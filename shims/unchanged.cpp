@@ -1,0 +1,12 @@
+// What the hook runs at every prompt: exits 0 if nothing that matters has changed since the manager
+// last set the shell's environment, so that the manager need not start. Its argument is the root.
+#include "core/context.hpp"
+#include "core/fingerprint.hpp"
+
+int main(int argc, char** argv) {
+  cudaenv::Context context = cudaenv::current_context();
+  if (argc != 2) return 2;
+  const std::string chosen = context.variables.get("CUDAENV_ROOT");
+  context.root.path = cudaenv::is_absolute(chosen) ? cudaenv::normalize(chosen) : argv[1];
+  return cudaenv::is_as_seen(context) ? 0 : 1;
+}

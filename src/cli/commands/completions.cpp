@@ -1,0 +1,53 @@
+#include "cli/commands/all.hpp"
+
+namespace cudaenv {
+namespace {
+
+Strings choices_after(App& app, const Strings& words, const std::string& current) {
+  if (words.empty())
+    return current.starts_with('-') ? Strings{"--help", "--version"} : command_names();
+  const Command& command = command_named(words.front());
+  for (const auto& flag : command.flags) {
+    if (words.back() != cat("--", flag.name) || flag.value_name.empty()) continue;
+    return flag.choices != nullptr ? flag.choices(app) : Strings{};
+  }
+  const bool in_other_command =
+      command.takes_command_line && words.size() > 1 && words.back().find_first_of("+-") != 0;
+  if (in_other_command) return {};
+
+  Strings choices;
+  if (current.starts_with('-')) {
+    choices.emplace_back("--help");
+    for (const auto& flag : command.flags) {
+      if (!flag.help.empty()) choices.push_back(cat("--", flag.name));
+    }
+  } else if (current.starts_with('+') && contains(command.operands, "+VERSION")) {
+    for (const auto& version : version_choices(app)) choices.push_back("+" + version);
+  } else if (command.choices != nullptr) {
+    choices = command.choices(app);
+  }
+  return choices;
+}
+
+/// The operands are `=` and the word being typed, then the words before it.
+int run(App& app, const Arguments& arguments) {
+  const std::string current(trim(arguments.operands.front(), "="));
+  Strings choices =
+      choices_after(app, {arguments.operands.begin() + 1, arguments.operands.end()}, current);
+  std::erase_if(choices, [&](const std::string& choice) { return !choice.starts_with(current); });
+  print_lines(choices);
+  return 0;
+}
+
+}  // namespace
+
+Command completions_command() {
+  return {
+      .name = "completions",
+      .least_operands = 1,
+      .takes_command_line = true,
+      .run = run,
+  };
+}
+
+}  // namespace cudaenv

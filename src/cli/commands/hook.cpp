@@ -1,0 +1,30 @@
+#include "cli/commands/all.hpp"
+#include "cli/shell_support.hpp"
+#include "core/pin.hpp"
+#include "platform/files.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// The operands are the shell, and the command that the user has just run, if any.
+int run(App& app, const Arguments& arguments) {
+  const Shell& shell = choose_shell(arguments.operands.front(), app.context());
+  // `local` has said all that there is to say about the pin that it wrote.
+  const bool was_told =
+      arguments.operand(1) == "local" && exists(join_path(app.context().directory, pin_name));
+  print(hook_code(app, shell, Occasion::change, was_told ? Voice::silent : Voice::reporting));
+  return 0;
+}
+
+}  // namespace
+
+Command hook_command() {
+  return {
+      .name = "hook",
+      .least_operands = 1,
+      .takes_command_line = true,
+      .run = run,
+  };
+}
+
+}  // namespace cudaenv

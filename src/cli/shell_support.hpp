@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "cli/app.hpp"
+#include "shell/hook.hpp"
+#include "shell/shell.hpp"
+
+// What `init`, `hook` and `shell` have in common.
+namespace cudaenv {
+
+/// Discovers the toolkits without waiting for a lock. Whatever goes wrong becomes a warning,
+/// because a shell must start.
+Index index_for_shell(App& app, Warnings& warnings);
+
+enum class Voice : std::uint8_t { silent, reporting };
+
+/// Runs the hook, reports what is news, and returns the code for the shell.
+std::string hook_code(App& app, const Shell& shell, Occasion occasion, Voice voice);
+
+Strings shell_choices(App& app);
+
+}  // namespace cudaenv

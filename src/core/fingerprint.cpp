@@ -1,0 +1,43 @@
+#include "core/fingerprint.hpp"
+
+#include "core/environment.hpp"
+#include "core/selection.hpp"
+#include "platform/files.hpp"
+
+namespace cudaenv {
+
+std::string fingerprint(const Context& context, const Strings& watched) {
+  Strings facts{context.root.path};
+  Strings paths = watched;
+  paths.insert(paths.end(), {context.root.index_file(), context.root.config_file()});
+  try {
+    Warnings warnings;
+    const Selection selection = select(context, warnings);
+    facts.insert(facts.end(), {selection.request.str(), selection.set_by});
+    for (const auto& warning : warnings) facts.emplace_back(warning.what());
+    if (const auto venv = nearest_venv(context)) {
+      facts.push_back(*venv);
+      paths.push_back(*venv);
+    }
+  } catch (const Error& error) {
+    facts.emplace_back(error.what());
+  }
+  facts.push_back(stamp_of(paths));
+
+  Strings names = managed_variables();
+  names.insert(names.end(), {"VIRTUAL_ENV", "CONDA_PREFIX", "LOADEDMODULES", "CUDAENV_SEARCH_PATH",
+                             "CUDAENV_LIBRARY_PATH"});
+  for (const auto& name : names) facts.push_back(context.variables.get(name));
+
+  Strings result{digest(join(facts, "\n"))};
+  result.insert(result.end(), watched.begin(), watched.end());
+  return join(result, "\t");
+}
+
+bool is_as_seen(const Context& context) {
+  const std::string seen = context.variables.get(seen_variable);
+  const Strings parts = split(seen, '\t');
+  return !parts.empty() && fingerprint(context, {parts.begin() + 1, parts.end()}) == seen;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/context.hpp"
+
+namespace cudaenv {
+
+/// Holds the fingerprint at which the hook last ran.
+inline constexpr std::string_view seen_variable = "CUDAENV_SEEN";
+
+/// Sums up all that the hook's result depends on, cheaply enough for every prompt. `watched` are
+/// further paths whose change matters; the result carries them for `is_as_seen`.
+std::string fingerprint(const Context& context, const Strings& watched);
+
+/// Whether running the hook again would change nothing.
+bool is_as_seen(const Context& context);
+
+}  // namespace cudaenv

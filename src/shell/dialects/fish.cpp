@@ -1,0 +1,24 @@
+#include "shell/dialect.hpp"
+
+namespace cudaenv {
+namespace {
+
+std::string render(const Changes& changes) {
+  std::string code;
+  for (const auto& [name, value] : changes) {
+    // Erasing a variable that is not set would leave a failure in $status.
+    code += value ? cat("set -gx ", name, " ", quote_fish(*value), ";\n")
+                  : cat("set -eg ", name, "; or true;\n");
+  }
+  return code;
+}
+
+}  // namespace
+
+std::string quote_fish(std::string_view text) {
+  return cat("'", replace_all(replace_all(text, "\\", "\\\\"), "'", "\\'"), "'");
+}
+
+const Dialect fish_dialect{"fish", render};
+
+}  // namespace cudaenv

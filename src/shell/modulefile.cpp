@@ -1,0 +1,62 @@
+#include "shell/modulefile.hpp"
+
+#include "core/selection.hpp"
+#include "platform/files.hpp"
+#include "platform/tree.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr std::string_view header = "#%Module1.0\n# Written by `cudaenv modulefiles`, format 1.\n";
+
+std::string tcl_word(std::string_view text) {
+  std::string word;
+  for (const char c : text) {
+    if (contains("\\\"$[]{}", std::string_view(&c, 1))) word += '\\';
+    word += c;
+  }
+  return cat("\"", word, "\"");
+}
+
+std::string modulefile(const Entry& entry, const Index& index, Libraries libraries) {
+  const std::string home = index.root.home(entry.name);
+  std::string text =
+      cat(header, "module-whatis ", tcl_word(cat("CUDA toolkit ", entry.version.str())),
+          "\nconflict cuda\nsetenv ", module_variable, " ", tcl_word(home), "\n");
+  for (const auto& [name, value] : standalone_environment(entry.name, index, libraries)) {
+    // The first entry is the home's. The shims belong to each user's own root.
+    text += is_list_variable(name)
+                ? cat("prepend-path ", name, " ", tcl_word(split_list(value.value_or("")).front()))
+                : cat("setenv ", name, " ", tcl_word(value.value_or("")));
+    text += '\n';
+  }
+  return text;
+}
+
+bool is_ours(const std::string& path) {
+  return read_start(path, header.size()) == header;
+}
+
+}  // namespace
+
+Strings write_modulefiles(const std::string& directory, const Index& index, Libraries libraries) {
+  const std::string family = join_path(directory, "cuda");
+  Strings paths;
+  for (const auto& entry : index.entries) {
+    paths.push_back(join_path(family, entry.name));
+    if (exists(paths.back()) && !is_ours(paths.back())) {
+      throw Error(cat(paths.back(), " exists, and cudaenv did not write it"),
+                  "give a directory of its own");
+    }
+  }
+  create_directories(family);
+  for (const auto& entry : index.entries) {
+    replace_file(join_path(family, entry.name), modulefile(entry, index, libraries));
+  }
+  for (const auto& path : glob(family, "*")) {
+    if (!has(paths, path) && is_ours(path)) remove_tree(path);
+  }
+  return paths;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,65 @@
+# shellcheck shell=bash disable=SC2154
+# The hook for bash. `cudaenv init -` sets _cudaenv_program, _cudaenv_check and _cudaenv_root first.
+
+function _cudaenv_hook {
+  "$_cudaenv_check" "$_cudaenv_root" && return 0
+  eval "$("$_cudaenv_program" hook bash "$@")" || true
+  _cudaenv_rewrap=1
+}
+
+# Makes each command that can change the selection run the hook, so that `cd proj && make` is right.
+# The user's own function is kept inside the new one, which therefore still works when it is exported
+# to a shell that has no hook.
+function _cudaenv_wrap {
+  local name body call aliases=
+  if shopt -q expand_aliases; then aliases=1; fi
+  shopt -u expand_aliases
+  for name in cd pushd popd conda mamba micromamba module ml; do
+    if declare -F "$name" >/dev/null; then
+      body=$(declare -f "$name")
+      [[ $body != *_cudaenv_after* ]] || continue
+      call="function _cudaenv_own_$name ${body#*\(\)}"$'\n'"_cudaenv_own_$name"
+    elif [[ $name == cd || $name == p* ]]; then
+      call="builtin $name"
+    else
+      continue
+    fi
+    eval "function $name { $call \"\$@\" && \"\${_cudaenv_after-:}\"; }"
+  done
+  [[ ! $aliases ]] || shopt -s expand_aliases
+}
+
+function _cudaenv_prompt {
+  local status=$?
+  _cudaenv_hook
+  # The rest of the start-up file, or a later command, may have defined these functions anew.
+  if [[ $_cudaenv_rewrap ]]; then _cudaenv_wrap; fi
+  _cudaenv_rewrap=
+  return $status
+}
+
+function cudaenv {
+  local code
+  if [[ ${1-} == shell && $# -gt 1 ]]; then
+    code=$("$_cudaenv_program" "$@" --code bash) || return
+    eval "$code"
+  else
+    "$_cudaenv_program" "$@" || return
+  fi
+  _cudaenv_hook "${1-}"
+}
+
+_cudaenv_after=_cudaenv_hook
+_cudaenv_at_prompt=_cudaenv_prompt
+_cudaenv_rewrap=1
+_cudaenv_wrap
+
+# Through a variable, in case PROMPT_COMMAND is exported. Last, so that it sees what direnv did.
+# shellcheck disable=SC2016,SC2178,SC2179
+if [[ ${PROMPT_COMMAND[*]-} == *_cudaenv_at_prompt* ]]; then
+  :
+elif [[ ${PROMPT_COMMAND[1]+set} ]]; then
+  PROMPT_COMMAND+=('"${_cudaenv_at_prompt-:}" && :')
+else
+  PROMPT_COMMAND+=${PROMPT_COMMAND:+$'\n'}'"${_cudaenv_at_prompt-:}" && :'
+fi

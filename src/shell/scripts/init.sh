@@ -1,0 +1,19 @@
+# shellcheck shell=sh disable=SC2154
+# The hook for POSIX sh, which has no prompt hook. `cudaenv init -` sets the three variables first.
+
+_cudaenv_hook() {
+  "$_cudaenv_check" "$_cudaenv_root" || eval "$("$_cudaenv_program" hook sh "$@")"
+}
+
+cd() {
+  # shellcheck disable=SC2119
+  command cd "$@" && _cudaenv_hook
+}
+
+cudaenv() {
+  if [ "${1-}" = shell ] && [ $# -gt 1 ]; then
+    _cudaenv_code=$("$_cudaenv_program" "$@" --code sh) && eval "$_cudaenv_code"
+  else
+    "$_cudaenv_program" "$@"
+  fi && _cudaenv_hook "${1-}"
+}

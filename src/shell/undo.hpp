@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/environment.hpp"
+#include "core/index.hpp"
+
+namespace cudaenv {
+
+/// What the hook changed, so that it can take back that and nothing else. For a list it holds only
+/// the entries that changed, so it stays small however long PATH is.
+class Undo {
+ public:
+  Undo() = default;
+  Undo(const Variables& before, const Changes& changes, const Index& index);
+
+  /// Restores what was changed, and keeps whatever the user has changed since.
+  void revert(Variables& variables) const;
+
+  /// Printable ASCII, which survives any shell and terminal multiplexer.
+  [[nodiscard]] std::string encode() const;
+  /// Text that `encode` did not write undoes nothing.
+  static Undo decode(std::string_view text);
+
+ private:
+  /// Neighbouring entries that took the place of others.
+  struct Hunk {
+    Strings added;
+    Strings removed;
+    size_t position = 0;  ///< in the list as the hook left it
+    std::string next;     ///< the entry that followed
+  };
+  struct Record {
+    std::string name;
+    bool was_set = false;
+    std::string old_value;  ///< for a variable that is not a list
+    std::string left_as;    ///< a digest of what the hook left
+    std::vector<Hunk> hunks;
+  };
+
+  static std::vector<Hunk> compare(const Strings& before, const Strings& after, const Index& index);
+  static void revert_hunk(const Hunk& hunk, Strings& list, bool untouched);
+
+  std::vector<Record> records_;
+};
+
+}  // namespace cudaenv

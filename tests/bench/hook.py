@@ -1,0 +1,42 @@
+"""A prompt at which nothing changed, and a shell's start-up, against direnv and pyenv."""
+import os
+import shutil
+
+from bench.harness import judge, medians, missed, show
+from support import standins
+from support.sandbox import link, write
+
+PROMPTS = 200
+
+
+def run(box):
+    for version in ("10.0.130", "12.4.131"):
+        standins.classic(box.local / f"cuda-{standins.series(version)}", version)
+    project = box.project("project", "12.4")
+    box.run("direnv", "allow", write(project / ".envrc", "export A=1\n"))
+    deep = project / "1/2/3/4/5/6/7/8"
+    deep.mkdir(parents=True)
+
+    def prompts(setup, hook, count):
+        return ["bash", "-c", f'eval "$({setup})"; {hook}; for _ in {"x " * count}; do {hook}; done']
+
+    hooks = {"cudaenv": ("cudaenv init - bash", "_cudaenv_prompt"),
+             "direnv": ("direnv hook bash", "_direnv_hook")}
+    times = medians(box, {(name, count): prompts(*hook, count) for name, hook in hooks.items()
+                          for count in (0, PROMPTS)}, batches=5, runs=3, cwd=deep)
+    each = {f"{name}'s prompt": (times[name, PROMPTS] - times[name, 0]) / PROMPTS for name in hooks}
+    show(each)
+    judge("prompt: cudaenv / direnv", each["cudaenv's prompt"] / each["direnv's prompt"], 1 / 3)
+
+    pyenv = shutil.which("pyenv")
+    if not pyenv:
+        print("  pyenv is not installed, so start-up was not compared")
+        missed.append("start-up")
+        return
+    box.prepend_path(link(box.top / "bin/pyenv", os.path.realpath(pyenv)).parent)
+    times = medians(box, {"bash alone": ["bash", "-c", ":"], **{
+        name: ["bash", "-c", f'eval "$({name} init -)"'] for name in ("cudaenv", "pyenv")}},
+        batches=7, runs=20, cwd=deep, env={"SHELL": "/bin/bash"})
+    each = {f"{name}'s start-up": times[name] - times["bash alone"] for name in ("cudaenv", "pyenv")}
+    show(each)
+    judge("start-up: cudaenv / pyenv", each["cudaenv's start-up"] / each["pyenv's start-up"], 0.1)

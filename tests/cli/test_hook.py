@@ -1,0 +1,151 @@
+"""The hook, in scripts that evaluate it."""
+import fcntl
+
+import pytest
+
+from support import shells, standins
+from support.sandbox import AWKWARD, link, write
+
+
+@pytest.fixture(params=shells.ALL)
+def shell(request, machine):
+    machine.env["PATH"] = machine.env["PATH"].split(":", 1)[1]
+    machine.project("a", "10.0")
+    machine.project("b", "10.1")
+    return shells.Shell(machine, request.param)
+
+
+def without_bookkeeping(env):
+    return {name: value for name, value in env.items()
+            if not name.startswith("CUDAENV_") and name not in ("PWD", "OLDPWD", "_")}
+
+
+def test_it_holds_within_one_command_line(machine, shell):
+    machine.run("cudaenv", "global", "12.3")
+    result = shell.run(
+        "dump start", "cd ../a && dump a", "pushd ../b && dump b && popd && dump popped",
+        "cudaenv local 12.3 && dump changed", "cudaenv local --unset && cudaenv global 10.1 && "
+        "dump global")
+    assert result.stderr == ""
+    for step, name in dict(start="12.3", a="10.0", b="10.1", popped="10.0", changed="12.3").items():
+        env = shell.dumped(step)
+        assert env["CUDA_HOME"] == str(machine.home_of(name)), step
+        assert f"{machine.home_of(name)}/bin:{machine.root}/shims:" in env["PATH"]
+        assert "CUDAENV_VERSION" not in env
+    assert shell.dumped("global")["CUDA_HOME"] == str(machine.home_of("10.1"))
+
+
+def test_leaving_restores_everything_and_keeps_the_users_changes(machine, shell):
+    other = machine.local / "cuda-12.3"
+    machine.env.update(CUDA_HOME=AWKWARD + "\n\\’", CPATH=f"/{AWKWARD}:{other}/include")
+    shell.run("dump before", "cd ../a", "dump inside", "cd ../b", "cd ..", "dump after", "cd a",
+              shell.export("PATH", "/mine:$PATH"), shell.export("CUDA_PATH", "/mine"), "cd ../b",
+              "cd ..", "dump changed")
+    before = without_bookkeeping(shell.dumped("before"))
+    assert shell.dumped("inside")["CPATH"] == f"/{AWKWARD}:{machine.home_of('10.0')}/include"
+    assert without_bookkeeping(shell.dumped("after")) == before
+    assert without_bookkeeping(shell.dumped("changed")) == {
+        **before, "PATH": "/mine:" + before["PATH"], "CUDA_PATH": "/mine"}
+
+
+def test_shell_command(machine, shell):
+    result = shell.run(
+        "cd ../a", "cudaenv shell 10.1 && dump one", "cudaenv shell", "cudaenv shell 12.3",
+        "cudaenv shell - && dump back", "cudaenv shell --unset && dump unset",
+        "cudaenv shell - && dump again", "cudaenv shell 99 || dump failed", "cudaenv shell --help")
+    assert result.stdout == "10.1\n" and "Usage: cudaenv shell" in result.stderr
+    for step, name in dict(one="10.1", back="10.1", unset="10.0", again="10.1").items():
+        assert shell.dumped(step)["CUDA_HOME"] == str(machine.home_of(name))
+    assert "CUDAENV_VERSION" not in shell.dumped("unset")
+    assert "CUDA 99 is not installed" in result.stderr
+    assert shell.dumped("failed")["CUDAENV_VERSION"] == "10.1"
+
+
+def test_the_cudaenv_function_passes_arguments_and_status(shell):
+    status = shell.pick("$?", fish="$status", pwsh="$LASTEXITCODE")
+    result = shell.run("cudaenv exec +10.0 printf '%s,' 10.0 '' -- -x 'a b'",
+                       f"cudaenv exec sh -c 'exit 7' || echo {status}")
+    assert result.stdout == "10.0,,--,-x,a b,7\n"
+
+
+def test_path_does_not_grow(machine, shell):
+    nested = shell.file(f"{shell.init}\ndump nested\ncd ..\ndump left\n", "nested")
+    trips = shell.pick("for i in $(seq 500); do cd ../b; cd ../a; done",
+                       fish="for i in (seq 500); cd ../b; cd ../a; end",
+                       pwsh="foreach ($i in 1..500) { cd ../b; cd ../a }")
+    shell.run("dump start", "cd ../a", "dump once", shell.init, "dump twice", trips, "dump many",
+              f"env {shell.program} {nested}")
+    once = shell.dumped("once")
+    for step in ("twice", "many"):
+        assert shell.dumped(step)["PATH"] == once["PATH"]
+        assert len(shell.dumped(step)["CUDAENV_UNDO"]) == len(once["CUDAENV_UNDO"])
+    ours = [entry for entry in shell.dumped("nested")["PATH"].split(":") if ".cudaenv" in entry]
+    assert ours == [f"{machine.home_of('10.0')}/bin", f"{machine.root}/shims"]
+    assert "CUDA_HOME" not in shell.dumped("left")
+
+
+@pytest.mark.parametrize("pin, said", [("11.8", "is not installed"), ("$(touch x)", "not a CUDA")])
+def test_an_unusable_pin_is_reported_once_and_leaves_no_toolkit(machine, shell, pin, said):
+    machine.env["CUDA_HOME"] = str(link(machine.local / "cuda", "cuda-12.3"))
+    bad = machine.project(AWKWARD, pin)
+    (bad / "sub").mkdir()
+    result = shell.run("cd ../a", f"cd {shell.pick('', pwsh='-LiteralPath')} {shell.quote(bad)}",
+                       "cd sub", "cd ..", "dump bad", "cd ../a", "dump good")
+    assert result.stderr.count(said) == 1
+    env = shell.dumped("bad")
+    assert not [value for value in env.values() if "versions/10.0" in value]
+    for nvcc in ("nvcc", env["CUDACXX"], f"{env['CUDA_HOME']}/bin/nvcc"):
+        for cwd in (bad, machine.top / "work"):
+            assert said in machine.fails(nvcc, env={**env, "PWD": cwd}, cwd=cwd)
+    assert "CUDAENV_ERROR" not in shell.dumped("good") and not (bad / "x").exists()
+
+
+def test_under_system_only_path_changes(machine, shell):
+    link(machine.local / "cuda", "cuda-12.3")
+    shell.run("dump after", before="dump before")
+    before, after = (without_bookkeeping(shell.dumped(step)) for step in ("before", "after"))
+    assert after == {**before,
+                     "PATH": f"{machine.home_of('12.3')}/bin:{machine.root}/shims:{before['PATH']}"}
+
+
+def test_a_root_with_awkward_characters_and_a_lock_that_is_held(machine, shell):
+    root = machine.top / "it's é ’ (a) &%@ root"
+    machine.run("cudaenv", "global", "10.0", env={"CUDAENV_ROOT": root})
+    shell.init = machine.run("cudaenv", "init", shell.name, env={"CUDAENV_ROOT": root}).stdout
+    standins.classic(machine.local / "cuda-11.8", "11.8.89")
+    with open(root / "lock") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        assert shell.run("dump it", "nvcc", timeout=60).stdout == "nvcc 10.0.130\n"
+    assert shell.dumped("it")["CUDA_HOME"] == f"{root}/versions/10.0"
+
+
+def test_broken_settings_do_not_break_the_shell(machine, shell):
+    write(machine.root / "config.toml", "broken")
+    assert "config.toml, line 1" in shell.run("cd ../a && dump a").stderr
+    assert shell.dumped("a")["CUDA_HOME"] == str(machine.home_of("10.0"))
+
+
+def test_entering_names_a_stale_build_directory_once(machine, shell):
+    write(machine.top / "a/build/CMakeCache.txt",
+          f"CMAKE_CUDA_COMPILER:FILEPATH={machine.home_of('12.3')}/bin/nvcc\n")
+    assert shell.run("cd ../a", "cd build").stderr.count("was configured for CUDA 12.3") == 1
+    assert shell.run("cudaenv local 10.1", cwd=machine.top / "a").stderr.count("not 10.1") == 1
+
+
+@pytest.mark.parametrize("name", ["bash", "zsh", "dash"])
+def test_subshells_and_the_shell_is_recognised(machine, name):
+    machine.project("a", "10.0")
+    text = 'eval "$(cudaenv init -)"; (cd ../a && echo "$CUDA_HOME"); echo "${CUDA_HOME-none}"'
+    assert (machine.out(name, write(machine.top / "build-it", text), env={"SHELL": "/bin/fish"})
+            == f"{machine.home_of('10.0')}\nnone")
+
+
+def test_init_install_adds_one_line_once(box):
+    bashrc = write(box.home / ".bashrc", '# eval "$(cudaenv init -)"\nalias a=b')
+    line = box.run("cudaenv", "init", "bash").stdout
+    assert bashrc.read_text().endswith("alias a=b")
+    for _ in range(2):
+        box.run("cudaenv", "init", "--install", "bash")
+    assert bashrc.read_text().endswith(f"alias a=b\n{line}") and line.count("\n") == 1
+    assert "no support for the shell `tcsh`" in box.fails("cudaenv", "init", "tcsh")
+    assert "needs the hook" in box.fails("cudaenv", "shell", "system")
