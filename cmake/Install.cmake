@@ -2,4 +2,5 @@
 install(FILES completions/cudaenv.bash DESTINATION share/bash-completion/completions RENAME cudaenv)
 install(FILES completions/_cudaenv DESTINATION share/zsh/site-functions)
 install(FILES completions/cudaenv.fish DESTINATION share/fish/vendor_completions.d)
-install(FILES completions/cudaenv.ps1 cmake/cudaenv.cmake DESTINATION share/cudaenv)
+install(FILES completions/cudaenv.ps1 src/shell/scripts/invoke.ps1 cmake/cudaenv.cmake
+  DESTINATION share/cudaenv)

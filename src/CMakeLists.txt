@@ -8,7 +8,7 @@ cudaenv_library(shell cudaenv_toolkit)
 cudaenv_library(cli cudaenv_shell PRIVATE third_party_cxxopts third_party_spdlog)
 
 cudaenv_embed(cudaenv_compat compat/releases.toml)
-file(GLOB shell_scripts CONFIGURE_DEPENDS shell/scripts/* ../completions/*)
+file(GLOB shell_scripts CONFIGURE_DEPENDS shell/scripts/init.* ../completions/*)
 cudaenv_embed(cudaenv_shell ${shell_scripts})
 
 cudaenv_program(cudaenv bin cli/main.cpp)

@@ -67,6 +67,9 @@ bool matches_any(const Patterns& patterns, std::string_view text) {
                      [&](std::string_view pattern) { return matches(pattern, text); });
 }
 
+/// Two lower-case digits for each byte.
+std::string hex(std::string_view bytes);
+
 /// A short digest that is the same in every release. It notices changes, not tampering.
 std::string digest(std::string_view text);
 

@@ -11,11 +11,20 @@ constexpr std::string_view header = "#%Module1.0\n# Written by `cudaenv modulefi
 
 std::string tcl_word(std::string_view text) {
   std::string word;
+  bool is_ascii = true;
   for (const char c : text) {
+    if (static_cast<unsigned char>(c) >= 0x80) {
+      is_ascii = false;
+      word += cat("\\u00", hex(std::string_view(&c, 1)));
+      continue;
+    }
     if (contains("\\\"$[]{}", std::string_view(&c, 1))) word += '\\';
     word += c;
   }
-  return cat("\"", word, "\"");
+  if (is_ascii) return cat("\"", word, "\"");
+  // The two module systems read a file in one encoding and print in another, by locale. Bytes that
+  // are decoded as they will be encoded come out as they went in.
+  return cat("[encoding convertfrom [fconfigure stdout -encoding] \"", word, "\"]");
 }
 
 std::string modulefile(const Entry& entry, const Index& index, Libraries libraries) {

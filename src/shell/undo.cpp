@@ -12,14 +12,12 @@ std::string digest_of(std::optional<std::string_view> value) {
 }
 
 std::string escape(std::string_view text) {
-  constexpr std::string_view digits = "0123456789abcdef";
   std::string escaped;
   for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
     if (is_letter(c) || is_digit(c) || c == '/' || c == '.' || c == '_' || c == '-') {
       escaped += c;
     } else {
-      escaped += {'+', digits[byte >> 4U], digits[byte & 15U]};
+      escaped += cat("+", hex(std::string_view(&c, 1)));
     }
   }
   return escaped;

@@ -71,6 +71,11 @@ std::optional<Error> check_meson(const std::string& directory, const Entry& entr
   };
   // Meson records a bare `nvcc`, so only the version tells which one it was.
   Strings versions{text_at(info("intro-compilers.json"), "/host/cuda/version")};
+  if (versions.front().empty()) {  // older releases have it only in the log
+    const std::string log = read_or_empty(join_path(directory, "meson-logs/meson-log.txt"));
+    const auto line = line_after(log, "Cuda compiler for the host machine:").value_or("");
+    versions.front() = line_after(line, "(nvcc ").value_or("");
+  }
   if (const auto dependencies = info("intro-dependencies.json"); dependencies.is_array()) {
     for (const auto& dependency : dependencies) {
       if (text_at(dependency, "/name") == "cuda")

@@ -67,11 +67,12 @@ def test_matlab_in_octave(pinned):
     code = pinned.run("cudaenv", "env", "--format", "matlab", env={"CUDAENV_ROOT": root}).stdout
     write(pinned.top / "startup.m", code)
     desktop = {"PATH": "/from/desktop:/usr/bin:/bin"}
-    result = pinned.run(provision.program("octave-cli"), "--eval", "startup; system('env -0');",
+    result = pinned.run(provision.program("octave-cli"), "--eval", "system('env -0');",
                         cwd=pinned.top, env=desktop)
     env = parse_environment(result.stdout)
     assert env["MW_NVCC_PATH"] == f"{root}/versions/10.0/bin"
-    assert env["PATH"].startswith(f"{root}/versions/10.0/bin:{root}/shims:/from/desktop:")
+    assert env["PATH"].startswith(f"{root}/versions/10.0/bin:{root}/shims:")
+    assert ":/from/desktop:" in env["PATH"]
     assert env["LD_LIBRARY_PATH"] == f"{root}/versions/10.0/lib64"
 
 

@@ -58,7 +58,9 @@ class Shell:
         startup = self.box.home / self.pick(
             ".bashrc", zsh=".zshrc", fish=".config/fish/config.fish",
             pwsh=".config/powershell/Microsoft.PowerShell_profile.ps1")
-        write(startup, before + "\n")
+        # What is typed ahead reaches PowerShell with line feeds for Enter.
+        keys = self.pick("", pwsh="Set-PSReadLineKeyHandler Ctrl+j,Ctrl+Enter AcceptLine")
+        write(startup, f"{keys}\n{before}\n")
         self.box.run("cudaenv", "init", "--install", self.name)
         write(startup, startup.read_text() + after + "\n")
         return Terminal(self.box, self.program)
@@ -84,10 +86,10 @@ class Terminal:
         self.tmux("kill-server")
 
     def screen(self):
-        return self.tmux("capture-pane", "-p", "-J", "-S", "-")
+        return self.tmux("capture-pane", "-p", "-J", "-S", "-").rstrip() + "\n"
 
     def wait_until(self, condition):
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + 45
         while not condition():
             assert time.monotonic() < deadline, self.screen()
             time.sleep(0.02)
