@@ -22,9 +22,12 @@ std::string tcl_word(std::string_view text) {
     word += c;
   }
   if (is_ascii) return cat("\"", word, "\"");
-  // The two module systems read a file in one encoding and print in another, by locale. Bytes that
-  // are decoded as they will be encoded come out as they went in.
-  return cat("[encoding convertfrom [fconfigure stdout -encoding] \"", word, "\"]");
+  // Bytes that are decoded as they will be encoded come out as they went in. Lmod's built-in Tcl,
+  // which sets g_fast, hands over UTF-8; any other prints in the locale's encoding.
+  return cat(
+      "[encoding convertfrom [expr {[info exists ::g_fast] && $::g_fast ? {utf-8} : "
+      "[fconfigure stdout -encoding]}] \"",
+      word, "\"]");
 }
 
 std::string modulefile(const Entry& entry, const Index& index, Libraries libraries) {

@@ -18,7 +18,8 @@ def run(box):
     deep.mkdir(parents=True)
 
     def prompts(setup, hook, count):
-        return ["bash", "-c", f'eval "$({setup})"; {hook}; for _ in {"x " * count}; do {hook}; done']
+        return ["bash", "-c",
+                f'eval "$({setup})"; {hook}; for _ in {"x " * count}; do {hook}; done']
 
     hooks = {"cudaenv": ("cudaenv init - bash", "_cudaenv_prompt"),
              "direnv": ("direnv hook bash", "_direnv_hook")}
@@ -37,6 +38,7 @@ def run(box):
     times = medians(box, {"bash alone": ["bash", "-c", ":"], **{
         name: ["bash", "-c", f'eval "$({name} init -)"'] for name in ("cudaenv", "pyenv")}},
         batches=7, runs=20, cwd=deep, env={"SHELL": "/bin/bash"})
-    each = {f"{name}'s start-up": times[name] - times["bash alone"] for name in ("cudaenv", "pyenv")}
+    each = {f"{name}'s start-up": times[name] - times["bash alone"]
+            for name in ("cudaenv", "pyenv")}
     show(each)
     judge("start-up: cudaenv / pyenv", each["cudaenv's start-up"] / each["pyenv's start-up"], 0.1)

@@ -87,7 +87,9 @@ def module_system(name):
 
 
 @pytest.mark.parametrize("system", ["lmod", "environment-modules"])
-def test_modulefiles(machine, system):
+@pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
+def test_modulefiles(machine, system, locale):
+    machine.env["LANG"] = locale
     root = machine.top / ODD_ROOT
     machine.run("cudaenv", "modulefiles", "modules", env={"CUDAENV_ROOT": root})
     shell = shells.Shell(machine, "bash")

@@ -141,7 +141,8 @@ def test_direnv_and_a_venv_that_restore_an_old_path(machine, variant):
         home_at(terminal, shell)
         assert shell.dumped("now")["PATH"] == shell.dumped("start")["PATH"]
 
-        terminal.enter("rm a/.envrc; cd a; source ../venv/bin/activate" + shell.pick("", fish=".fish"))
+        activate = shell.pick("activate", fish="activate.fish")
+        terminal.enter(f"rm a/.envrc; cd a; source ../venv/bin/{activate}")
         terminal.enter("cd ..")
         home_at(terminal, shell)
         assert f"{machine.top}/venv/bin" in shell.dumped("now")["PATH"]

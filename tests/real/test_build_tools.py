@@ -58,7 +58,7 @@ def test_ccache_across_a_change_of_pin(builds, how):
     for version in ("12.4", "12.9", "12.4"):
         builds.write(".cuda-version", version)
         assert builds.last_line(commands) == built_by(version)
-    statistics = dict(line.split() for line in builds.run("ccache --print-stats").stdout.splitlines())
+    statistics = dict(map(str.split, builds.run("ccache --print-stats").stdout.splitlines()))
     assert statistics["cache_miss"] == "2"
     assert int(statistics["direct_cache_hit"]) + int(statistics["preprocessed_cache_hit"]) == 1
 
@@ -70,7 +70,7 @@ def test_a_script_that_enters_another_project(hooked):
 
 
 def test_the_steps_that_mexcuda_takes(builds):
-    """It reads the release from `$MW_NVCC_PATH/nvcc --version`, then compiles without the profile."""
+    """It reads the release from nvcc's version text, then compiles without the profile."""
     assert builds.last_line("""root=$MW_NVCC_PATH/..
         "$MW_NVCC_PATH/nvcc" --version | grep -q 'release 12.4,'
         "$MW_NVCC_PATH/nvcc" -c --dont-use-profile -ldir "$root/nvvm/libdevice" \\
