@@ -22,11 +22,11 @@ std::string tcl_word(std::string_view text) {
     word += c;
   }
   if (is_ascii) return cat("\"", word, "\"");
-  // Bytes that are decoded as they will be encoded come out as they went in. Lmod's built-in Tcl,
-  // which sets g_fast, hands over UTF-8; any other prints in the locale's encoding.
+  // Bytes that are decoded as they will be encoded come out as they went in. Lmod's built-in Tcl
+  // hands over UTF-8, and Environment Modules prints in the locale's encoding.
   return cat(
-      "[encoding convertfrom [expr {[info exists ::g_fast] && $::g_fast ? {utf-8} : "
-      "[fconfigure stdout -encoding]}] \"",
+      "[encoding convertfrom [expr {[info exists ::ModuleTool] && $::ModuleTool eq {Lmod} ? "
+      "{utf-8} : [fconfigure stdout -encoding]}] \"",
       word, "\"]");
 }
 
