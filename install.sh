@@ -8,20 +8,25 @@ source=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
 
 usage() {
   cat <<'END'
-Usage: ./install.sh [--edit-startup-file]
+Usage: ./install.sh [--edit-startup-file] [VERSION [FLAGS]]
 
 Builds cudaenv and installs it into CUDAENV_ROOT (default ~/.cudaenv).
 
   --edit-startup-file  add the line that sets cudaenv up to your shell's start-up file
+  VERSION [FLAGS]      also run `cudaenv install VERSION FLAGS`, and make that toolkit global
 END
 }
 
 edit=false
+version=
 for argument; do
-  case $argument in
-    --edit-startup-file) edit=true ;;
-    -h | --help) usage && exit 0 ;;
-    *) usage >&2 && die "unknown argument: $argument" ;;
+  shift
+  case $version:$argument in
+    *:--edit-startup-file) edit=true ;;
+    *:-h | *:--help) usage && exit 0 ;;
+    :-*) usage >&2 && die "unknown argument: $argument" ;;
+    :*) version=$argument ;;
+    *) set -- "$@" "$argument" ;;
   esac
 done
 
@@ -48,6 +53,12 @@ cudaenv=$root/bin/cudaenv
 "$cudaenv" rehash
 say "Installed $("$cudaenv" --version) in $root"
 
+if [ -n "$version" ]; then
+  have curl && have xz || apt_install curl ca-certificates xz-utils || true
+  "$cudaenv" install "$version" "$@"
+  "$cudaenv" global "$version"
+fi
+
 # Compiles a kernel through the shim, in a project that is pinned to the toolkit $1.
 try_toolkit() (
   unset CUDAENV_VERSION
@@ -60,11 +71,12 @@ try_toolkit() (
 names=$(cd "$scratch" && "$cudaenv" versions --bare)
 status=0
 if [ -z "$names" ]; then
-  say "No CUDA toolkit was found. Get one with \`cudaenv install latest\`,"
+  say "No CUDA toolkit was found. Get one with \`./install.sh 12.9\` or \`cudaenv install 12.9\`,"
   say "or name one that is in an unusual place with \`cudaenv link DIR\`."
 else
   (cd "$scratch" && "$cudaenv" versions) >&2
   status=1
+  [ -z "$version" ] || names=$("$cudaenv" latest "$version" | sed 's/^home://')
   for name in $(printf '%s\n' "$names" | sed '1!G;h;$!d'); do # newest first
     if try_toolkit "$name" >"$scratch/log" 2>&1; then
       say "Compiled a kernel with CUDA $name through the shim."

@@ -28,3 +28,12 @@ if(CUDAENV_spdlog_INCLUDE AND NOT EXISTS "${CUDAENV_spdlog_INCLUDE}/spdlog/fmt/b
 endif()
 
 find_package(Threads REQUIRED)
+
+# Without libcrypto, checksums come from `sha256sum`.
+add_library(third_party_crypto INTERFACE)
+set(OPENSSL_USE_STATIC_LIBS ${CUDAENV_STATIC})
+find_package(OpenSSL QUIET COMPONENTS Crypto)
+if(OpenSSL_FOUND AND (NOT CUDAENV_STATIC OR OPENSSL_CRYPTO_LIBRARY MATCHES "\\.a$"))
+  target_link_libraries(third_party_crypto INTERFACE OpenSSL::Crypto)
+  target_compile_definitions(third_party_crypto INTERFACE CUDAENV_LIBCRYPTO)
+endif()

@@ -10,7 +10,9 @@ target_compile_options(cudaenv_options INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -Wconversion -ffunction-sections -fdata-sections
   $<$<BOOL:${CUDAENV_WERROR}>:-Werror>
   # GCC 12 reports overlapping copies inside std::string that cannot happen (GCC bug 105329).
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+  # Clang blames the caller for a deprecated function inside libstdc++ 12's std::stable_sort.
+  $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 set(CMAKE_REQUIRED_LINK_OPTIONS -static)
 check_cxx_source_compiles("#include <string>\nint main() { return std::stoi(\"0\"); }" CUDAENV_STATIC)

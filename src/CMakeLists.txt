@@ -1,13 +1,15 @@
 # Dependencies run one way, from the bottom of this list to the top.
-cudaenv_library(platform Threads::Threads)
+cudaenv_library(platform Threads::Threads PRIVATE third_party_crypto)
 cudaenv_library(core cudaenv_platform)
 cudaenv_library(config cudaenv_core PRIVATE third_party_toml third_party_json)
 cudaenv_library(compat cudaenv_config PRIVATE third_party_toml)
 cudaenv_library(toolkit cudaenv_compat PRIVATE third_party_json)
 cudaenv_library(shell cudaenv_toolkit)
-cudaenv_library(cli cudaenv_shell PRIVATE third_party_cxxopts third_party_spdlog)
+cudaenv_library(install cudaenv_toolkit PRIVATE third_party_toml third_party_json)
+cudaenv_library(cli cudaenv_shell cudaenv_install PRIVATE third_party_cxxopts third_party_spdlog)
 
 cudaenv_embed(cudaenv_compat compat/releases.toml)
+cudaenv_embed(cudaenv_install install/runfiles.toml)
 file(GLOB shell_scripts CONFIGURE_DEPENDS shell/scripts/init.* ../completions/*)
 cudaenv_embed(cudaenv_shell ${shell_scripts})
 

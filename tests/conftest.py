@@ -9,6 +9,7 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 from support import standins  # noqa: E402
+from support.mirror import Mirror  # noqa: E402
 from support.sandbox import Sandbox  # noqa: E402
 
 
@@ -40,3 +41,11 @@ def machine(box):
     standins.classic(box.local / "cuda-12.3", "12.3.107", tools=["ncu", "cuda-gdb"])
     box.use_shims()
     return box
+
+
+@pytest.fixture
+def mirror(box):
+    """An empty mirror on loopback, which the machine is set to use."""
+    with Mirror(box.top / "mirror") as served:
+        box.env["CUDAENV_MIRROR"] = served.url
+        yield served

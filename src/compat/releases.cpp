@@ -12,9 +12,13 @@ const std::vector<Release>& known_releases() {
   static const std::vector<Release> releases = [] {
     std::vector<Release> found;
     const toml::table table = toml::parse(embedded::releases_toml);
-    for (const auto& [label, nvcc] : *table["nvcc"].as_table()) {
-      found.push_back({Version::parse(label.str()).value_or(Version{}),
-                       Version::parse(nvcc.value_or(std::string_view())).value_or(Version{})});
+    const auto version = [](std::string_view text) {
+      return Version::parse(text).value_or(Version{});
+    };
+    for (const auto& [label, node] : *table["releases"].as_table()) {
+      const toml::node_view row(node);
+      found.push_back({version(label.str()), version(row["nvcc"].value_or("")),
+                       version(row["cudart"].value_or(""))});
     }
     std::ranges::sort(found, {}, &Release::label);
     return found;

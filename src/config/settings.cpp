@@ -22,7 +22,7 @@ bool is_directory_list(std::string_view value) {
   });
 }
 
-constexpr std::array<SettingKind, 4> kinds{{
+constexpr std::array<SettingKind, 5> kinds{{
     {"library_path", "CUDAENV_LIBRARY_PATH", "auto", "`auto`, `always` or `never`",
      [](std::string_view value) {
        return has(std::array{"auto", "always", "never"}, lower(value));
@@ -34,6 +34,11 @@ constexpr std::array<SettingKind, 4> kinds{{
     {"source", "CUDAENV_SOURCE", "nvidia", "`nvidia` or `conda-forge`",
      [](std::string_view value) { return has(std::array{"nvidia", "conda-forge"}, lower(value)); },
      true},
+    {"timeout", "CUDAENV_TIMEOUT", "30", "a whole number of seconds, from 1 to 3600",
+     [](std::string_view value) {
+       const auto seconds = parse_number(value).value_or(0);
+       return seconds >= 1 && seconds <= 3600;
+     }},
 }};
 
 std::string plain_value(const SettingKind& kind, const std::string& value) {

@@ -7,9 +7,10 @@ namespace cudaenv {
 
 void check_format(std::int64_t format, std::string_view path) {
   if (format <= current_format) return;
-  throw Error(cat(path, " has format ", std::to_string(format), ", from a later release; this ",
-                  "cudaenv reads format ", std::to_string(current_format)),
-              "upgrade cudaenv; the file was left as it is");
+  throw LaterFormat(
+      cat(path, " has format ", std::to_string(format), ", from a later release; this ",
+          "cudaenv reads format ", std::to_string(current_format)),
+      "upgrade cudaenv; the file was left as it is");
 }
 
 std::string with_header(std::string_view kind, std::string_view body) {

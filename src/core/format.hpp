@@ -5,13 +5,20 @@
 #include <string>
 #include <string_view>
 
+#include "platform/error.hpp"
+
 // The format versions of the files that cudaenv owns.
 namespace cudaenv {
 
 /// The one version that this release reads and writes.
 inline constexpr int current_format = 1;
 
-/// Throws if `format` comes from a later release, so that the file at `path` is left as it is.
+class LaterFormat : public Error {
+  using Error::Error;
+};
+
+/// Throws LaterFormat if `format` comes from a later release, so that the file at `path` is left as
+/// it is.
 void check_format(std::int64_t format, std::string_view path);
 
 /// `body` under a first line of the form `cudaenv-KIND 1`.

@@ -32,6 +32,7 @@ std::string own_path();
 std::string parent_program();
 
 std::uint32_t user_id();
+std::int64_t process_id();
 
 /// Turns this process into another. Throws, with the status that a shell would give, if it cannot.
 [[noreturn]] void replace_process(const Invocation& invocation);

@@ -46,6 +46,10 @@ std::string parent_program() {
   return read_link(cat("/proc/", std::to_string(::getppid()), "/exe")).value_or("");
 }
 
+std::int64_t process_id() {
+  return ::getpid();
+}
+
 std::uint32_t user_id() {
   return ::geteuid();
 }

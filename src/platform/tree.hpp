@@ -25,6 +25,15 @@ void rename_path(const std::string& from, const std::string& to);
 /// Follows no link. A path that is already gone is no error.
 void remove_tree(const std::string& path);
 
+/// Lets the owner read and write it, and takes away any right to run it as another user.
+void make_writable(const std::string& path);
+
+/// Waits until all that was written to the file system of `path` is on the disk.
+void flush_file_system(const std::string& path);
+
+/// The bytes that this user can still write to the file system of `path`.
+std::uint64_t free_space(const std::string& path);
+
 /// Whether this user may create files in `path`, or create it if it does not exist.
 bool can_write_in(const std::string& path);
 

@@ -92,7 +92,32 @@ void rename_path(const std::string& from, const std::string& to) {
 void remove_tree(const std::string& path) {
   std::error_code error;
   fs::remove_all(path, error);
+  if (error == std::errc::permission_denied && fs::is_directory(fs::symlink_status(path))) {
+    // An archive that was unpacked only in part may have left read-only directories.
+    make_writable(path);
+    for (const auto& name : list_directory(path)) remove_tree(join_path(path, name));
+    fs::remove(path, error);
+  }
   check(error, "remove", path);
+}
+
+void make_writable(const std::string& path) {
+  struct stat info{};
+  check(::stat(path.c_str(), &info) == 0, "read", path);
+  const mode_t mode = (info.st_mode & (S_ISDIR(info.st_mode) ? 02777U : 0777U)) |
+                      (S_ISDIR(info.st_mode) ? 0700U : 0600U);
+  check(mode == (info.st_mode & 07777U) || ::chmod(path.c_str(), mode) == 0, "change", path);
+}
+
+void flush_file_system(const std::string& path) {
+  const Descriptor directory(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  check(directory && ::syncfs(directory.get()) == 0, "write", path);
+}
+
+std::uint64_t free_space(const std::string& path) {
+  std::error_code error;
+  const fs::space_info space = fs::space(path, error);
+  return error && parent_of(path) != path ? free_space(parent_of(path)) : space.available;
 }
 
 bool can_write_in(const std::string& path) {

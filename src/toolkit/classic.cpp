@@ -82,7 +82,8 @@ Contents describe_classic(const std::string& directory) {
     contents.links["libexec"] = join_path(directory, "bin");
   }
 
-  const Strings made_by_the_home = words("bin libexec lib targets host version.txt version.json");
+  const Strings made_by_the_home =
+      words("bin libexec lib targets host version.txt version.json cudaenv.toml");
   for (const auto& name : list_directory(directory)) {
     if (!name.starts_with('.') && !has(made_by_the_home, name)) {
       contents.links.emplace(name, join_path(directory, name));

@@ -1,5 +1,6 @@
 #include "toolkit/cuda_files.hpp"
 
+#include "core/tools.hpp"
 #include "platform/files.hpp"
 #include "platform/machine.hpp"
 #include "platform/path.hpp"
@@ -57,7 +58,11 @@ void add_tools(Contents& contents, const std::string& directory, NameFilter filt
   for (const auto& name : list_directory(directory)) {
     const std::string path = join_path(directory, name);
     if (filter(name) && is_tool_of_own_bin(name) && is_program(path)) {
-      contents.tools.emplace(name, path);
+      // Launchers such as ncu find their application from the path that they were started by.
+      const std::string real = is_build_tool(name) ? path : real_path(path).value_or(path);
+      const bool is_usable =
+          base_name(real) == name && real.find_first_of(":\t\n") == std::string::npos;
+      contents.tools.emplace(name, is_usable ? real : path);
     }
   }
 }

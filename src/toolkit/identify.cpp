@@ -8,9 +8,6 @@
 namespace cudaenv {
 namespace {
 
-/// An update's number is small. Some version.json files have a date or a build in its place.
-constexpr int largest_update = 9;
-
 struct Clue {
   std::optional<Version> version;
   std::string source;
@@ -69,7 +66,8 @@ std::optional<Identity> identify(const Toolkit& toolkit) {
   const std::string text_path = join_path(top, "version.txt");
   const auto json = nlohmann::json::parse(read_or_empty(json_path), nullptr, false);
   auto label = json_version(json, "cuda");
-  if (label && (label->size() != 3 || (*label)[2] > largest_update)) label = label->series();
+  // Some files have a date or a build in place of the update.
+  if (label && (label->size() != 3 || is_build_number(*label))) label = label->series();
 
   // From the most trusted to the least. Labels are last because packages leave stale ones behind.
   std::vector<Clue> clues{{embedded_version(toolkit.anatomy.nvcc), toolkit.anatomy.nvcc},

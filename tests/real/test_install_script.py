@@ -4,13 +4,13 @@ import shutil
 
 import pytest
 
-from support import provision
+from support import provision, repack
 from support.sandbox import REPOSITORY, link, write
 
 pytestmark = pytest.mark.full
 
 
-def test_install_script(box):
+def test_install_script(box, mirror):
     shutil.copytree(provision.toolkit("12.4"), box.home / "miniconda3/envs/cuda", symlinks=True)
     away = (box.home / "miniconda3").rename(box.top / "away")
     origin = box.top / "origin"
@@ -24,6 +24,12 @@ def test_install_script(box):
     first = box.run("clone/install.sh", timeout=1500)
     assert "No CUDA toolkit was found" in first.stderr
     assert "init" in first.stdout and not (box.home / ".bashrc").exists()
+
+    repack.publish_real_12_4(mirror)
+    fresh = {"CUDAENV_ROOT": box.home / "fresh"}
+    said = box.run("clone/install.sh", "12.4", "--profile", "minimal", env=fresh).stderr
+    assert "Compiled a kernel with CUDA 12.4.1" in said
+    assert box.out(box.home / "fresh/bin/cudaenv", "version", "--bare", env=fresh) == "12.4.1"
 
     away.rename(box.home / "miniconda3")
     bashrc = write(box.home / "dotfiles/bashrc", "alias x=y")

@@ -1,4 +1,5 @@
 """Real toolkits and tools, fetched once into a cache. A test that cannot have one skips."""
+import contextlib
 import fcntl
 import os
 import shutil
@@ -47,13 +48,20 @@ def conda_variables():
             "CONDA_PKGS_DIRS": str(CACHE / "mamba/pkgs")}
 
 
+@contextlib.contextmanager
+def client_lock():
+    """Conda clients that share the package cache take turns."""
+    with open(CACHE / "client.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
 def conda(name, *packages):
     def make(directory):
         client = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
         if not client:
             pytest.skip(f"getting {name} needs micromamba, mamba or conda")
-        with open(CACHE / "client.lock", "w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with client_lock():
             quietly(client, "create", "-qy", "-p", directory, "--override-channels", "-c",
                     "conda-forge", *packages,
                     env={**conda_variables(), "HOME": str(CACHE), "PATH": os.environ["PATH"]})

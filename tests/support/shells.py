@@ -2,6 +2,7 @@
 import itertools
 import os
 import shlex
+import signal
 import time
 
 from support import provision
@@ -83,7 +84,8 @@ class Terminal:
         return self
 
     def __exit__(self, *_):
-        self.tmux("kill-server")
+        # On a hang-up the shell would write its history while the sandbox is being removed.
+        os.kill(int(self.tmux("display-message", "-p", "#{pane_pid}")), signal.SIGKILL)
 
     def screen(self):
         return self.tmux("capture-pane", "-p", "-J", "-S", "-").rstrip() + "\n"

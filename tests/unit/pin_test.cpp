@@ -19,12 +19,10 @@ std::string utf16(std::u16string_view text, bool little) {
 TEST_CASE("a pin reads the same however it was saved") {
   for (const std::string& content :
        Strings{"12.4", "12.4\n", "12.4\r\n", "12.4\r", "  12.4\t\n\n", "\"12.4\"\n", "'12.4'",
-               "\xef\xbb\xbf"
-               "12.4\n",
-               "# why\n12.4 # because\n", "cudnn=8.9\n12.4\nx = y\n", "CUDA 12.4", "“12.4”",
-               "12.4\xc2\xa0", "12.4\nv12.4\n", "# caf\xe9\n12.4", utf16(u"\ufeff12.4\r\n", true),
-               utf16(u"\ufeff12.4\r\n", false), utf16(u"12.4\r\n", true),
-               utf16(u"\ufeff# 上面不行 x\r\n12.4\r\n", true)}) {
+               "\ufeff12.4\n", "# why\n12.4 # because\n", "cudnn=8.9\n12.4\nx = y\n", "CUDA 12.4",
+               "“12.4”", "12.4\xc2\xa0", "12.4\nv12.4\n", "# caf\xe9\n12.4",
+               utf16(u"\ufeff12.4\r\n", true), utf16(u"\ufeff12.4\r\n", false),
+               utf16(u"12.4\r\n", true), utf16(u"\ufeff# 上面不行 x\r\n12.4\r\n", true)}) {
     INFO(content);
     CHECK(parse_pin(content, "pin").str() == "12.4");
   }

@@ -11,6 +11,10 @@
   X(version)                \
   X(versions)               \
   X(latest)                 \
+  X(install)                \
+  X(uninstall)              \
+  X(lock)                   \
+  X(cache)                  \
   X(exec)                   \
   X(env)                    \
   X(init)                   \

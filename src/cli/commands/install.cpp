@@ -1,0 +1,213 @@
+#include "cli/commands/all.hpp"
+#include "cli/prompt.hpp"
+#include "cli/wish.hpp"
+#include "compat/releases.hpp"
+#include "core/log.hpp"
+#include "core/pin.hpp"
+#include "install/runfile.hpp"
+#include "install/source.hpp"
+
+namespace cudaenv {
+namespace {
+
+void list_releases(const Site& site, const Wish& wish) {
+  Strings rows;
+  for (const auto& release :
+       source_named(wish.source.value_or("nvidia")).releases(site, wish.platform)) {
+    rows.push_back(release.str());
+  }
+  print_lines(rows);
+}
+
+void print_components(const Components& components) {
+  std::vector<Strings> rows;
+  for (const auto& each : components) {
+    const CatalogueItem* item = catalogue_item(each.name);
+    rows.push_back({each.name, each.version, each.size > 0 ? format_size(each.size) : "",
+                    std::string(item != nullptr ? profile_name(item->profile) : "")});
+  }
+  print_lines(align(rows));
+}
+
+void list_components(const Site& site, const Wish& wish) {
+  const Plan plan = source_named(wish.source.value_or("nvidia"))
+                        .offer(site, {wish.release, Parts(), wish.platform});
+  log::info(cat("CUDA ", plan.release.str(), " from ", plan.source, ", for ", plan.platform));
+  print_components(plan.components);
+}
+
+void carry_out(App& app, const Site& site, const Decision& decision, const Arguments& arguments) {
+  if (decision.is_done) {
+    log::info(cat("CUDA ", decision.name, " is already installed"));
+    return;
+  }
+  const Plan& plan = decision.plan;
+  announce(site, decision);
+  if (arguments.has("dry-run")) {
+    print_components(plan.components);
+    return;
+  }
+  const Installed* earlier = decision.earlier ? &*decision.earlier : nullptr;
+  if (component_named(plan.components, runfile_component) != nullptr &&
+      (earlier == nullptr || !earlier->plan)) {
+    confirm(arguments, cat("Do you accept NVIDIA's licence for CUDA ", plan.release.str(),
+                           " (https://docs.nvidia.com/cuda/eula/)?"));
+  }
+  install_toolkit(site, plan, decision.name, earlier);
+  app.refresh();
+  sweep_store(app.root());
+  log::info(cat("installed CUDA ", decision.name));
+}
+
+struct FoundLock {
+  Lock lock;
+  std::string path;
+  Selection pin;
+};
+
+bool locks(const Lock& lock, const Request& request) {
+  const auto claimed =
+      request.kind == Request::Kind::name ? Version::parse_start(request.name) : request.number;
+  if (request.kind == Request::Kind::system) return false;
+  if (!claimed || lock.release.starts_with(*claimed)) return true;
+  return std::ranges::any_of(known_releases(), [&](const Release& release) {
+    return release.label == lock.release && release.nvcc == *claimed;
+  });
+}
+
+/// The lock beside the nearest pin, if it applies to this command line.
+std::optional<FoundLock> find_lock(App& app, const Arguments& arguments, const Selection& asked) {
+  Warnings ignored;  // the selection has reported them
+  const auto pin =
+      app.context().directory.empty() ? std::nullopt : find_pin(app.context(), ignored);
+  if (!pin) return std::nullopt;
+  const std::string path = join_path(parent_of(*pin), lock_name);
+  const auto lock = read_lock(path);
+  if (!lock) return std::nullopt;
+  if (asked.source != Selection::Source::pin) {
+    if (asked.request.kind != Request::Kind::number || !locks(*lock, asked.request))
+      return std::nullopt;
+    if (!shapes_toolkit(arguments)) return FoundLock{*lock, path, asked};
+    log::warn(cat("the flags take the place of ", path), "run `cudaenv lock` afterwards");
+    return std::nullopt;
+  }
+  if (shapes_toolkit(arguments)) {
+    throw Error(cat(path, " already says what to install"),
+                cat("to change it, run `cudaenv install ", lock->release.str(),
+                    "` with these flags, then `cudaenv lock`"));
+  }
+  if (!locks(*lock, asked.request)) {
+    throw Error(cat("the pin differs from the lock: ", *pin, " asks for ", asked.request.str(),
+                    ", but ", path, " is for ", lock->release.str()),
+                cat("run `cudaenv lock` to follow the pin, or `cudaenv local ", lock->release.str(),
+                    "` to follow the lock"));
+  }
+  return FoundLock{*lock, path, asked};
+}
+
+void install_locked(App& app, const Site& site, const FoundLock& found,
+                    const Arguments& arguments) {
+  Selection exact = found.pin;
+  exact.request = {.kind = Request::Kind::number, .number = found.lock.release};
+  Wish wish = read_wish(app, site, arguments, exact);
+  if (found.pin.request.kind == Request::Kind::name && !wish.name)
+    wish.name = found.pin.request.name;
+  const Decision decision = decide_locked(site, found.lock, found.path, wish, app.index());
+  carry_out(app, site, decision, arguments);
+
+  const Entry* selected = app.index().find(found.pin.request);
+  const Entry* locked = app.index().named(decision.name);
+  if (selected != nullptr && locked != nullptr && selected != locked) {
+    log::warn(cat("`", found.pin.request.str(), "` selects ", selected->name,
+                  " on this machine, not the locked ", locked->name),
+              cat("run `cudaenv local ", app.index().request_for(*locked).str(), "`"));
+  }
+}
+
+Selection what_is_asked(App& app, const Arguments& arguments) {
+  if (const auto typed = arguments.operand(0))
+    return {parse_request(*typed), Selection::Source::argument};
+  if (arguments.has("list") || arguments.has("from"))
+    return {{Request::Kind::latest}, Selection::Source::argument};
+  return app.selection();
+}
+
+int run(App& app, const Arguments& arguments) {
+  const Site site{app.context(), app.settings(), arguments.has("offline")};
+  const Selection asked = what_is_asked(app, arguments);
+  if (arguments.has("list")) {
+    const auto list = arguments.operands.empty() ? list_releases : list_components;
+    with_fallback(site, read_wish(app, site, arguments, asked),
+                  [&](const Wish& wish) { list(site, wish); });
+    return 0;
+  }
+  if (arguments.has("platform") && !arguments.has("dry-run")) {
+    throw usage_error(command_named("install"), "`--platform` goes with `--dry-run` or `--list`");
+  }
+
+  std::optional<FileLock> turn;
+  if (!arguments.has("dry-run")) turn = lock_store(app.root());
+  app.refresh();
+  if (turn) sweep_store(app.root());
+  if (const auto found = find_lock(app, arguments, asked)) {
+    install_locked(app, site, *found, arguments);
+    return 0;
+  }
+  const Entry* present = app.index().find(asked.request);
+  if (asked.source != Selection::Source::argument && present != nullptr &&
+      !shapes_toolkit(arguments) && !arguments.has("force") && !arguments.has("name")) {
+    log::info(cat("CUDA ", present->name, " is already installed, in ", present->toolkit));
+    return 0;
+  }
+  with_fallback(site, read_wish(app, site, arguments, asked), [&](const Wish& wish) {
+    carry_out(app, site, decide(site, wish, app.index()), arguments);
+  });
+  return 0;
+}
+
+Strings release_choices(App& app) {
+  Strings choices{"latest"};
+  for (const auto& runfile : known_runfiles({app.context(), app.settings()})) {
+    if (!has(choices, runfile.release.str())) choices.push_back(runfile.release.str());
+  }
+  for (const auto& release : known_releases()) choices.push_back(release.label.str());
+  return choices;
+}
+
+std::vector<Flag> flags() {
+  std::vector<Flag> all = wish_flags();
+  all.insert(
+      all.end(),
+      {{.name = "list", .help = "list the releases, or with VERSION its components", .letter = 'l'},
+       {"name", "the name for it, to keep two variants of one release", "NAME"},
+       {"from", "take it from a runfile that you have", "FILE"},
+       {"dry-run", "show what would be installed"},
+       {"platform", "with --dry-run or --list, plan for another machine", "PLATFORM",
+        [](App&) { return platforms(); }},
+       {.name = "force", .help = "replace the installed toolkit", .letter = 'f'},
+       yes_flag()});
+  return all;
+}
+
+}  // namespace
+
+Command install_command() {
+  return {
+      .name = "install",
+      .operands = "[VERSION]",
+      .summary = "Install a toolkit, without root",
+      .details =
+          "Without VERSION it installs what the pin asks for, following `cuda.lock` if there is "
+          "one. Run again with a larger profile or more components, it adds to the installed "
+          "toolkit. It never installs a driver.",
+      .examples = {"cudaenv install 12.3", "cudaenv install 12.4 --profile minimal --with cudnn",
+                   "cudaenv install", "cudaenv install --list",
+                   "cudaenv install --from cuda_10.0.130_410.48_linux --yes"},
+      .flags = flags(),
+      .most_operands = 1,
+      .choices = release_choices,
+      .run = run,
+  };
+}
+
+}  // namespace cudaenv

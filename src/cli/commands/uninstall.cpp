@@ -1,0 +1,72 @@
+#include "cli/commands/all.hpp"
+#include "cli/prompt.hpp"
+#include "core/log.hpp"
+#include "install/cache.hpp"
+#include "install/store.hpp"
+
+namespace cudaenv {
+namespace {
+
+Strings installed_names(App& app) {
+  Strings names;
+  for (const auto& toolkit : installed_toolkits(app.root()))
+    names.push_back(toolkit.registration.name);
+  return names;
+}
+
+/// By its name, or by a version that only one installed toolkit has.
+Registration choose(App& app, const std::string& typed) {
+  const Request request = parse_request(typed);
+  std::vector<Registration> fitting;
+  for (auto& [registration, plan] : installed_toolkits(app.root())) {
+    if (lower(registration.name) == lower(typed)) return registration;
+    const Entry* entry = app.index().named(registration.name);
+    if (entry != nullptr && request.kind != Request::Kind::latest && entry->matches(request)) {
+      fitting.push_back(std::move(registration));
+    }
+  }
+  if (fitting.size() == 1) return fitting.front();
+  const Strings names = installed_names(app);
+  const std::string list =
+      cat("\ninstalled by cudaenv: ", names.empty() ? "none" : join(names, ", "));
+  if (!fitting.empty())
+    throw Error(cat("`", typed, "` fits more than one toolkit", list), "give its whole name");
+  const Entry* other = app.index().find(request);
+  if (other == nullptr) throw Error(cat("CUDA ", typed, " is not installed", list));
+  throw Error(cat("cudaenv did not install the toolkit in ", other->toolkit,
+                  ", so it will not remove it", list),
+              other->standing == Standing::linked
+                  ? cat("`cudaenv unlink ", other->name, "` forgets it")
+                  : "");
+}
+
+int run(App& app, const Arguments& arguments) {
+  const std::string& typed = arguments.operands.front();
+  const Registration chosen = choose(app, typed);
+  confirm(arguments,
+          cat("Remove CUDA ", chosen.name, " (", format_size(tree_size(chosen.directory)), ")?"));
+  const FileLock turn = lock_store(app.root());
+  remove_registration(app.root(), chosen);
+  app.refresh();
+  sweep_store(app.root());
+  log::info(cat("removed CUDA ", chosen.name));
+  return 0;
+}
+
+}  // namespace
+
+Command uninstall_command() {
+  return {
+      .name = "uninstall",
+      .operands = "VERSION",
+      .summary = "Remove a toolkit that cudaenv installed",
+      .examples = {"cudaenv uninstall 12.3", "cudaenv uninstall 12.3.2 --yes"},
+      .flags = {yes_flag()},
+      .least_operands = 1,
+      .most_operands = 1,
+      .choices = installed_names,
+      .run = run,
+  };
+}
+
+}  // namespace cudaenv

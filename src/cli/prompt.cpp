@@ -1,0 +1,26 @@
+#include "cli/prompt.hpp"
+
+#include <array>
+#include <cstdio>
+
+#include "platform/process.hpp"
+
+namespace cudaenv {
+
+Flag yes_flag() {
+  return {.name = "yes", .help = "answer yes to any question", .letter = 'y'};
+}
+
+void confirm(const Arguments& arguments, const std::string& question) {
+  if (arguments.has("yes")) return;
+  write_to(Stream::err, cat("cudaenv: ", question, " [y/N] "));
+  std::array<char, 64> line{};
+  const bool answered = std::fgets(line.data(), line.size(), stdin) != nullptr;
+  if (!answered || !is_terminal(Stream::in)) write_to(Stream::err, "\n");
+  const std::string answer = lower(trim(line.data()));
+  if (answer != "y" && answer != "yes") {
+    throw Error("nothing was changed", answered ? "" : "in a script, add `--yes`");
+  }
+}
+
+}  // namespace cudaenv

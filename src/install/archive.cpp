@@ -1,0 +1,73 @@
+#include "install/archive.hpp"
+
+#include "install/merge.hpp"
+#include "platform/files.hpp"
+#include "platform/tree.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// The Nsight tools are applications with trees of their own, whose shape changes between releases.
+void add_application(const std::string& component, const std::string& tree,
+                     const std::string& toolkit) {
+  const std::string place = join_path(toolkit, component);
+  merge_tree(tree, place, toolkit);
+  for (const auto& tool : words("ncu ncu-ui nv-nsight-cu-cli nsys nsys-ui")) {
+    for (const char* depth : {"", "*/", "*/*/", "*/*/*/"}) {
+      const Strings found = glob(place, depth + tool);
+      const auto program = std::ranges::find_if(found, is_program);
+      if (program == found.end()) continue;
+      const std::string link = join_path(toolkit, "bin", tool);
+      create_directories(parent_of(link));
+      remove_tree(link);
+      create_link(link, join_path("..", below(toolkit, *program).value_or("")));
+      break;
+    }
+  }
+}
+
+}  // namespace
+
+std::string unpack_archive(const Site& site, const Component& component, const std::string& file,
+                           const std::string& place) {
+  const std::string what = cat("the archive ", base_name(component.url));
+  create_directories(place);
+  const ChildResult result = run_child(site.program(
+      {"tar", "-x", "--no-same-owner", "--no-same-permissions", "-f", file, "-C", place}));
+  // tar writes nothing outside `place`, but it would quietly move such a path inside.
+  if (contains(result.err, "Removing leading") || contains(result.err, "'..'")) {
+    throw Error(cat(what, " names a path outside its target\n", last_words(result)));
+  }
+  if (result.status != 0) throw Error(cat("cannot unpack ", what, "\n", last_words(result)));
+
+  open_up_tree(place, what);
+  const Strings names = list_directory(place);
+  std::string tree = join_path(place, names.empty() ? "" : names.front());
+  if (names.size() != 1 || read_link(tree) || !is_directory(tree)) {
+    throw Error(cat(what, " does not hold one top directory"));
+  }
+  check_links(tree, what);
+  return tree;
+}
+
+void add_to_toolkit(const std::string& component, const std::string& tree,
+                    const std::string& toolkit) {
+  if (component.starts_with("nsight")) {
+    add_application(component, tree, toolkit);
+    return;
+  }
+  if (const std::string licence = join_path(tree, "LICENSE"); exists(licence)) {
+    create_directories(join_path(tree, "licenses"));
+    rename_path(licence, join_path(tree, "licenses", component));
+  }
+  // A toolkit from a runfile keeps its libraries in `lib64`.
+  const std::string libraries = join_path(tree, "lib");
+  if (is_directory(libraries) && !read_link(libraries) &&
+      is_directory(join_path(toolkit, "lib64"))) {
+    merge_tree(libraries, join_path(toolkit, "lib64"), toolkit);
+    remove_tree(libraries);
+  }
+  merge_tree(tree, toolkit, toolkit);
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "install/plan.hpp"
+#include "install/site.hpp"
+
+// NVIDIA's redistributable archives.
+namespace cudaenv {
+
+/// Unpacks a verified archive into the new directory `place`, and returns its one top directory.
+/// Throws if it names a path outside.
+std::string unpack_archive(const Site& site, const Component& component, const std::string& file,
+                           const std::string& place);
+
+/// Moves an unpacked component into a toolkit.
+void add_to_toolkit(const std::string& component, const std::string& tree,
+                    const std::string& toolkit);
+
+}  // namespace cudaenv

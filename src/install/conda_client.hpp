@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "install/plan.hpp"
+#include "install/site.hpp"
+
+// micromamba, mamba or conda, which speaks conda's protocol for us. The channel is named, never
+// addressed, so the site's own conda mirror applies. Nothing is activated or registered.
+namespace cudaenv {
+
+std::optional<std::string> find_conda_client(const Site& site);
+
+struct CondaPackage {
+  Component component;  ///< its edition is the build
+  Strings depends;      ///< names only
+};
+
+/// The versions of one package.
+std::vector<Version> conda_versions(const Site& site, const std::string& package);
+
+/// What an environment with these specifications would hold. Throws NotFound if there can be none.
+std::vector<CondaPackage> conda_solve(const Site& site, const Strings& specifications);
+
+/// Creates an environment of exactly these packages, and checks their checksums.
+void conda_create(const Site& site, const Components& packages, const std::string& prefix);
+
+std::uint64_t conda_cached_bytes(const Site& site, const Component& package);
+
+}  // namespace cudaenv

@@ -1,0 +1,161 @@
+#include "install/download.hpp"
+
+#include <thread>
+
+#include "core/log.hpp"
+#include "install/plan.hpp"
+#include "platform/files.hpp"
+#include "platform/tree.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr std::uint64_t text_limit = 16U << 20U;
+constexpr int most_fruitless_tries = 3;
+constexpr int most_tries = 30;
+
+/// curl's exit statuses.
+enum Curl : std::uint8_t {
+  http_error = 22,
+  cannot_write = 23,
+  timed_out = 28,
+  no_ranges = 33,
+  bad_resume = 36,
+  no_such_file = 37,
+  too_large = 63,
+};
+
+Strings curl_command(const Site& site, const std::string& url, const Strings& more) {
+  const std::string& seconds = site.settings["timeout"].value;
+  Strings command = words("curl --silent --show-error --fail --location --globoff --speed-limit 1");
+  command.insert(command.end(),
+                 {"--speed-time", seconds, "--connect-timeout", seconds, "--proto-redir",
+                  lower(url).starts_with("https:") ? "=https" : "=http,https"});
+  command.insert(command.end(), more.begin(), more.end());
+  command.insert(command.end(), {"--url", url});
+  return command;
+}
+
+std::uint64_t size_of(const std::string& path) {
+  return file_status(path).value_or(FileStatus{}).size;
+}
+
+std::string failure(const std::string& url, std::string_view cause) {
+  return cat("cannot download ", shown_url(url), ": ", cause);
+}
+
+[[noreturn]] void refuse_size(const std::string& url, std::uint64_t limit) {
+  throw Error(failure(url, limit == text_limit ? "it is larger than the limit of 16 MiB"
+                                               : cat("it is larger than the ", format_size(limit),
+                                                     " that its manifest gives")));
+}
+
+/// Throws for a failure that another try cannot cure. Otherwise returns its cause.
+std::string passing_cause(const Site& site, const ChildResult& result, std::int64_t http,
+                          const std::string& url, const std::string& path) {
+  const std::string answer = cat("the server answered HTTP ", std::to_string(http));
+  if (result.status == no_such_file) throw NotFound(failure(url, "there is no such file"));
+  if (result.status == http_error && (http == 404 || http == 410)) {
+    throw NotFound(failure(url, cat(answer, " (not found)")));
+  }
+  if (result.status == http_error && http < 500 && http != 408 && http != 429) {
+    throw Refused(failure(url, answer));
+  }
+  if (result.status == cannot_write) {
+    const bool full = free_space(parent_of(path)) < (1U << 20U);
+    throw Error(cat("cannot write ", path, full ? ": No space left on device" : ""),
+                "free some space, or check your quota; the download will go on from there");
+  }
+  if (result.status == http_error) return answer;
+  if (result.status == timed_out) {
+    return cat("the connection stalled for ", site.settings["timeout"].value, " seconds");
+  }
+  return last_words(result);
+}
+
+}  // namespace
+
+std::string shown_url(const std::string& url) {
+  const size_t host = url.find("://") + 3;
+  const size_t at = url.rfind('@', url.find('/', host));
+  return at == std::string::npos ? url : url.substr(0, host) + url.substr(at + 1);
+}
+
+void download(const Site& site, const std::string& url, const std::string& path,
+              std::uint64_t limit, const DownloadWatcher& watcher) {
+  const Invocation curl =
+      site.program(curl_command(site, url,
+                                {"--continue-at", "-", "--max-filesize", std::to_string(limit),
+                                 "--write-out", "%{http_code}", "--output", path}));
+  const auto keep_going = [&] {
+    const std::uint64_t size = size_of(path);
+    return size <= limit && (!watcher || watcher(size));
+  };
+  bool was_answered = false;
+  std::uint64_t furthest = size_of(path);
+  for (int tries = 1, fruitless = 0;; ++tries) {
+    log::debug("fetching ", shown_url(url));
+    const ChildResult result = run_child(curl, {.keep_going = keep_going});
+    if (result.status == too_large || size_of(path) > limit) {
+      remove_tree(path);
+      refuse_size(url, limit);
+    }
+    if (result.stopped) throw GivenUp(failure(url, "it was given up"));
+    if (result.status == 0) return;
+
+    const std::int64_t http = parse_number(trim(result.out)).value_or(0);
+    was_answered |= http != 0;
+    const bool cannot_resume =
+        result.status == no_ranges || result.status == bad_resume || http == 416;
+    const std::string cause = cannot_resume ? "the server cannot resume a download"
+                                            : passing_cause(site, result, http, url, path);
+    fruitless = size_of(path) > furthest ? 0 : fruitless + 1;
+    furthest = std::max(furthest, size_of(path));
+    if (fruitless >= most_fruitless_tries + (was_answered ? 1 : 0) || tries == most_tries) {
+      const std::string message = cat(failure(url, cause), " (", std::to_string(tries), " tries)");
+      if (was_answered) throw Error(message, "try again later; what has arrived is kept");
+      throw Unreachable(message, "check the network, or set CUDAENV_MIRROR");
+    }
+    if (was_answered) {
+      log::info(
+          cat(base_name(url), ": ", cause, cannot_resume ? "; starting over" : "; trying again"));
+    }
+    if (cannot_resume) remove_tree(path);
+    std::this_thread::sleep_for(std::chrono::milliseconds(250 * fruitless * fruitless));
+  }
+}
+
+std::string download_text(const Site& site, const std::string& url,
+                          const std::function<void(const std::string&)>& check) {
+  const std::string directory = join_path(site.context.root.cache(), "manifests");
+  const std::string kept = join_path(directory, cat(digest(url), "-", base_name(url)));
+  if (site.offline) {
+    if (auto text = read_file(kept, text_limit)) return std::move(*text);
+    throw NotFound(cat(shown_url(url), " is not in the cache"), "run it once without `--offline`");
+  }
+  create_directories(directory);
+  const std::string draft = cat(kept, ".", std::to_string(process_id()), ".part");
+  try {
+    remove_tree(draft);
+    download(site, url, draft, text_limit);
+    std::string text = read_file(draft, text_limit).value_or("");
+    if (check) check(text);
+    if (exists(draft)) rename_path(draft, kept);
+    return text;
+  } catch (const Error&) {
+    remove_tree(draft);
+    throw;
+  }
+}
+
+std::uint64_t remote_size(const Site& site, const std::string& url) {
+  if (site.offline) return 0;
+  const std::string headers =
+      lower(run_child(site.program(curl_command(site, url, {"--head"}))).out);
+  const size_t last = headers.rfind("content-length:");
+  if (last == std::string::npos || contains(headers.substr(last), "\nhttp/")) return 0;
+  const auto size = parse_number(line_after(headers.substr(last), ":").value_or(""));
+  return static_cast<std::uint64_t>(size.value_or(0));
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,166 @@
+#include "install/lock_file.hpp"
+
+#include "config/toml_file.hpp"
+#include "core/format.hpp"
+#include "install/source.hpp"
+#include "platform/tree.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr const char* hint = "restore the file, or delete it and run `cudaenv lock`";
+
+class LockReader {
+ public:
+  explicit LockReader(std::string path) : path_(std::move(path)) {}
+
+  [[nodiscard]] Lock read(const toml::table& table) const {
+    if (!table.contains("format")) refuse(table, "`format` is missing");
+    Lock lock;
+    explaining(table, "source",
+               [&](const std::string& text) { lock.source = source_named(text).name; });
+    explaining(table, "profile",
+               [&](const std::string& text) { lock.parts.profile = parse_profile(text); });
+    const auto release = Version::parse(word(table, "release"));
+    if (!release || release->size() < 2)
+      refuse(*table.get("release"), "`release` is not a version");
+    lock.release = *release;
+    if (const toml::node* extras = table.get("with")) {
+      if (!extras->is_array()) refuse(*extras, "`with` must be an array");
+      for (const auto& extra : *extras->as_array()) {
+        at_line(extra, [&] { add_extra(lock.parts, extra.value_or("")); });
+      }
+    }
+    for (const auto& [key, node] : table) {
+      if (!has(words("format source release profile with platforms"), key.str())) {
+        refuse(node, cat("`", key.str(), "` is not a key of a lock"));
+      }
+    }
+    if (!table.contains("platforms")) refuse(table, "`platforms` is missing");
+    for (const auto& [platform, node] : table_of(*table.get("platforms"))) {
+      if (!has(platforms(), platform.str()))
+        refuse(node, cat("`", platform.str(), "` is no platform"));
+      Components& components = lock.platforms[std::string(platform.str())];
+      for (const auto& [name, row] : table_of(node))
+        components.push_back(component(name, table_of(row)));
+    }
+    return lock;
+  }
+
+ private:
+  [[noreturn]] void refuse(const toml::node& node, std::string_view cause) const {
+    throw Error(cat(path_, ", line ", std::to_string(node.source().begin.line), ": ", cause), hint);
+  }
+
+  template <typename Action>
+  void at_line(const toml::node& node, const Action& action) const {
+    try {
+      action();
+    } catch (const Error& error) {
+      refuse(node, error.what());
+    }
+  }
+
+  template <typename Action>
+  void explaining(const toml::table& table, std::string_view key, const Action& action) const {
+    const std::string text = word(table, key);
+    at_line(*table.get(key), [&] { action(text); });
+  }
+
+  [[nodiscard]] const toml::table& table_of(const toml::node& node) const {
+    if (!node.is_table()) refuse(node, "a table is expected");
+    return *node.as_table();
+  }
+
+  [[nodiscard]] std::string word(const toml::table& table, std::string_view key) const {
+    const toml::node* node = table.get(key);
+    if (node == nullptr) refuse(table, cat("`", key, "` is missing"));
+    std::string text(trim(node->value_or("")));
+    if (!is_plain_word(text)) refuse(*node, cat("`", key, "` must be one plain word, in quotes"));
+    return text;
+  }
+
+  [[nodiscard]] Component component(std::string_view name, const toml::table& row) const {
+    Component found{std::string(name), word(row, "version"), lower(word(row, "sha256")),
+                    row.contains("edition") ? word(row, "edition") : ""};
+    if (!is_plain_word(name)) refuse(row, "a component's name must be one plain word");
+    if (!is_sha256(found.sha256)) refuse(row, "`sha256` must be 64 hexadecimal digits");
+    return found;
+  }
+
+  std::string path_;
+};
+
+}  // namespace
+
+Plan Lock::plan_for(const std::string& platform, const std::string& path) const {
+  const auto found = platforms.find(platform);
+  if (found == platforms.end()) {
+    throw Error(
+        cat(path, " does not cover ", platform),
+        "run `cudaenv install VERSION --profile PROFILE`, then `cudaenv lock`, on this machine");
+  }
+  return {source, release, parts, platform, found->second};
+}
+
+Lock lock_of(const Plan& plan) {
+  return {plan.source, plan.release, plan.parts, {{plan.platform, plan.components}}};
+}
+
+std::optional<Lock> read_lock(const std::string& path) {
+  const auto text = read_toml_text(path);
+  if (!text) return std::nullopt;
+  return LockReader(path).read(parse_toml(*text, path, hint));
+}
+
+void write_lock(const std::string& path, const Lock& lock) {
+  Strings extras;
+  for (const auto& [name, version] : lock.parts.extras) {
+    extras.push_back(toml_string(version.empty() ? name : cat(name, "=", version.str())));
+  }
+  // One line for each component, so that a change reads well in a diff.
+  std::string text = cat("# Written by cudaenv. `cudaenv install` follows it exactly.\nformat = ",
+                         std::to_string(current_format), "\nsource = ", toml_string(lock.source),
+                         "\nrelease = ", toml_string(lock.release.str()),
+                         "\nprofile = ", toml_string(profile_name(lock.parts.profile)),
+                         "\nwith = [", join(extras, ", "), "]\n");
+  for (auto [platform, components] : lock.platforms) {
+    text += cat("\n[platforms.", platform, "]\n");
+    std::ranges::sort(components, {}, &Component::name);
+    for (const auto& each : components) {
+      const bool is_bare = each.name.find_first_of(".+") == std::string::npos;
+      text += cat(is_bare ? each.name : toml_string(each.name),
+                  " = { version = ", toml_string(each.version),
+                  each.edition.empty() ? "" : cat(", edition = ", toml_string(each.edition)),
+                  ", sha256 = ", toml_string(each.sha256), " }\n");
+    }
+  }
+  replace_file(path, text);
+}
+
+Strings differences(const Components& wanted, const Components& actual) {
+  Strings found;
+  for (const auto& component : wanted) {
+    const Component* other = component_named(actual, component.name);
+    if (other == nullptr) {
+      found.push_back(cat(component.name, " ", component.version, " is missing"));
+    } else if (other->version != component.version) {
+      found.push_back(cat(component.name, " is ", other->version, ", not ", component.version));
+    } else if (other->sha256 != component.sha256) {
+      found.push_back(cat(component.name, " has another SHA-256 checksum"));
+    }
+  }
+  return found;
+}
+
+void add_extra(Parts& parts, std::string_view text) {
+  const size_t equals = std::min(text.find('='), text.size());
+  const std::string_view typed = trim(text.substr(equals), "= ");
+  const auto version = typed.empty() ? Version{} : Version::parse(typed);
+  if (!version) throw Error(cat("`", typed, "` is not a version"), "write it as in `cudnn=8.9`");
+  Version& wanted =
+      parts.extras[std::string(find_catalogue_item(trim(text.substr(0, equals))).name)];
+  if (!version->empty()) wanted = *version;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "install/plan.hpp"
+
+// `cuda.lock`. An installed toolkit's record of itself has the same format, with one platform.
+namespace cudaenv {
+
+inline constexpr std::string_view lock_name = "cuda.lock";
+
+struct Lock {
+  std::string source;
+  Version release;
+  Parts parts;
+  std::map<std::string, Components> platforms{};
+
+  /// Throws, naming `path`, if the lock does not cover `platform`.
+  [[nodiscard]] Plan plan_for(const std::string& platform, const std::string& path) const;
+};
+
+Lock lock_of(const Plan& plan);
+
+/// Nothing if there is no such file. Throws, naming the line, if it is wrong. Every string in the
+/// result is a plain word, so a lock can name no path, host or command.
+std::optional<Lock> read_lock(const std::string& path);
+
+void write_lock(const std::string& path, const Lock& lock);
+
+/// In words, each component of `wanted` that `actual` lacks or has in another version.
+Strings differences(const Components& wanted, const Components& actual);
+
+/// Reads `cudnn` or `cudnn=8.9` into `parts`.
+void add_extra(Parts& parts, std::string_view text);
+
+}  // namespace cudaenv

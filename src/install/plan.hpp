@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/version.hpp"
+#include "install/catalogue.hpp"
+
+namespace cudaenv {
+
+/// One archive, runfile or conda package.
+struct Component {
+  std::string name;
+  std::string version{};
+  std::string sha256{};
+  /// What else identifies it: a conda package's build, or the release of cuDNN that lists it.
+  std::string edition{};
+  std::uint64_t size = 0;  ///< of the download; zero if not known
+  std::string url{};       ///< never stored: a lock names no host
+
+  [[nodiscard]] bool is_same(const Component& other) const {
+    return name == other.name && version == other.version && sha256 == other.sha256;
+  }
+};
+using Components = std::vector<Component>;
+
+const Component* component_named(const Components& components, std::string_view name);
+
+/// Which parts of a release are wanted.
+struct Parts {
+  Profile profile = Profile::standard;
+  /// Names from the catalogue, each with the prefix of its version, which may be empty.
+  std::map<std::string, Version> extras{};
+};
+
+/// Exactly what a toolkit is made of, on one platform.
+struct Plan {
+  std::string source;
+  Version release;
+  Parts parts;
+  std::string platform;
+  Components components{};
+};
+
+/// The platforms that NVIDIA publishes for, as its manifests spell them.
+const Strings& platforms();
+
+std::uint64_t total_size(const Components& components);
+
+/// Checks for what manifests and locks say, before it becomes part of a path or a command.
+bool is_sha256(std::string_view text);
+bool is_plain_word(std::string_view text);
+bool is_plain_relative(std::string_view path);
+
+/// Such as `1.2 GB`.
+std::string format_size(std::uint64_t bytes);
+
+}  // namespace cudaenv

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <string>
+
+namespace cudaenv {
+
+/// Shows how an installation is going: on a terminal one line with the rate and the time left,
+/// elsewhere a plain line for each component. May be called from several threads.
+class Progress {
+ public:
+  Progress(size_t components, std::uint64_t bytes);
+  ~Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  /// `bytes` of this component are on the disk.
+  void downloaded(const std::string& component, std::uint64_t bytes);
+  void unpacked(const std::string& component);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  void draw();
+
+  std::mutex mutex_;
+  bool on_terminal_;
+  size_t components_;
+  size_t unpacked_ = 0;
+  std::uint64_t total_;
+  std::uint64_t fetched_ = 0;  ///< by this run, so that the rate leaves out what was cached
+  std::map<std::string, std::uint64_t> present_;
+  Clock::time_point started_ = Clock::now();
+  Clock::time_point drawn_;
+};
+
+}  // namespace cudaenv

@@ -1,0 +1,91 @@
+#include "config/toml_file.hpp"
+#include "core/log.hpp"
+#include "embedded/runfiles_toml.hpp"
+#include "install/runfile.hpp"
+#include "platform/files.hpp"
+#include "platform/sha256.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// The oldest runfiles are on another of NVIDIA's hosts. A mirror stands in for both.
+constexpr std::string_view portal = "https://developer.nvidia.com/compute/";
+
+void add_runfiles(std::vector<Runfile>& all, std::string_view text, const std::string& path,
+                  const Site& site) {
+  const toml::table table = parse_toml(text, path, "correct that line");
+  for (const auto& [release, by_platform] : table) {
+    if (!by_platform.is_table()) continue;
+    for (const auto& [platform, node] : *by_platform.as_table()) {
+      const toml::node_view row(node);
+      const auto version = Version::parse(release.str());
+      const std::string relative = row["path"].value_or("");
+      const std::string sha256 = lower(row["sha256"].value_or(""));
+      if (!version || !is_plain_relative(relative) || !is_sha256(sha256)) {
+        throw Error(cat(path, ", line ", std::to_string(node.source().begin.line),
+                        ": a runfile needs a release, a relative `path` and a `sha256`"));
+      }
+      const bool on_portal =
+          row["portal"].value_or(false) && site.settings["mirror"].set_by.empty();
+      Runfile runfile{*version,
+                      std::string(platform.str()),
+                      {.name = std::string(runfile_component),
+                       .version = version->str(),
+                       .sha256 = sha256,
+                       .url = on_portal ? cat(portal, relative) : site.url(relative)}};
+      std::erase_if(all, [&](const Runfile& other) {
+        return other.release == runfile.release && other.platform == runfile.platform;
+      });
+      all.push_back(std::move(runfile));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Runfile> known_runfiles(const Site& site) {
+  std::vector<Runfile> all;
+  add_runfiles(all, embedded::runfiles_toml, "the built-in table", site);
+  const std::string own = join_path(site.context.root.path, "runfiles.toml");
+  if (const auto text = read_toml_text(own)) add_runfiles(all, *text, own, site);
+  std::ranges::stable_sort(all, {}, &Runfile::release);
+  return all;
+}
+
+Runfile identify_runfile(const Site& site, const std::string& path, const Version& release) {
+  const std::string sha256 = sha256_of_file(path);
+  const std::vector<Runfile> known = known_runfiles(site);
+  const auto same =
+      std::ranges::find(known, sha256, [](auto& each) { return each.component.sha256; });
+  Version found =
+      Version::parse_start(line_after(base_name(path), "cuda_").value_or("")).value_or(release);
+  if (same != known.end()) found = same->release;
+  if (found.size() < 2) {
+    throw Error(cat("cannot tell which release ", path, " is"),
+                "name it, as in `cudaenv install 10.1.105 --from FILE`");
+  }
+  if (!found.starts_with(release))
+    throw Error(cat(path, " is CUDA ", found.str(), ", not ", release.str()));
+  if (same != known.end() && same->platform != site.platform()) {
+    throw Error(cat(path, " is for ", same->platform, ", and this machine is ", site.platform()));
+  }
+  if (same == known.end()) {
+    for (const auto& other : known) {
+      if (other.release != found || other.platform != site.platform()) continue;
+      throw Error(cat(path, " has the wrong SHA-256 checksum for CUDA ", found.str(),
+                      "\nexpected: ", other.component.sha256, "\nfound:    ", sha256),
+                  "download it again");
+    }
+    log::warn(
+        cat("no checksum is known for CUDA ", found.str(), ", so ", path, " is not verified"));
+  }
+  return {found,
+          site.platform(),
+          {.name = std::string(runfile_component),
+           .version = found.str(),
+           .sha256 = sha256,
+           .size = file_status(path).value_or(FileStatus{}).size,
+           .url = path}};
+}
+
+}  // namespace cudaenv

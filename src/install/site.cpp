@@ -1,0 +1,51 @@
+#include "install/site.hpp"
+
+#include "core/environment.hpp"
+#include "platform/files.hpp"
+#include "platform/machine.hpp"
+
+namespace cudaenv {
+
+std::string Site::url(std::string_view relative) const {
+  std::string base = replace_all(settings["mirror"].value, " ", "%20");
+  if (!base.ends_with('/')) base += '/';
+  return cat(base, relative);
+}
+
+std::string Site::platform() const {
+  const std::string processor = processor_name();
+  // `linux-aarch64` means Jetson alone.
+  const bool is_server = !exists(context.system_path("/etc/nv_tegra_release"));
+  return cat("linux-", processor == "aarch64" && is_server ? "sbsa" : processor);
+}
+
+std::optional<std::string> Site::find_program(std::string_view name) const {
+  for (const auto& directory : search_path(context.variables)) {
+    std::string path = join_path(directory, name);
+    if (is_absolute(directory) && is_program(path)) return path;
+  }
+  return std::nullopt;
+}
+
+Invocation Site::program(Strings arguments) const {
+  const std::string name = arguments.front();
+  const auto path = is_absolute(name) ? name : find_program(name);
+  if (!path) {
+    throw Error(cat("installing needs `", name, "`, which is not on PATH"),
+                cat("install ", name, " with your package manager"));
+  }
+  Variables variables = context.variables;
+  variables.set("LC_ALL", "C");
+  for (const char* disturbing : {"TAR_OPTIONS", "DISPLAY"}) variables.set(disturbing, std::nullopt);
+  return {*path, std::move(arguments), std::move(variables)};
+}
+
+std::string last_words(const ChildResult& result) {
+  constexpr size_t most_lines = 8;
+  Strings said = lines(trim(result.err).empty() ? result.out : result.err);
+  if (said.empty()) return cat("exit status ", std::to_string(result.status));
+  if (said.size() > most_lines) said.erase(said.begin(), said.end() - most_lines);
+  return join(said, "\n");
+}
+
+}  // namespace cudaenv

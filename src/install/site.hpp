@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+
+#include "config/settings.hpp"
+#include "core/context.hpp"
+#include "platform/child.hpp"
+#include "platform/error.hpp"
+
+namespace cudaenv {
+
+/// Where an installation happens, and what it may reach.
+struct Site {
+  const Context& context;
+  const Settings& settings;
+  bool offline = false;
+
+  /// `relative` on the mirror.
+  [[nodiscard]] std::string url(std::string_view relative) const;
+  [[nodiscard]] std::string downloads() const {
+    return join_path(context.root.cache(), "downloads");
+  }
+  /// This machine, as NVIDIA's manifests spell it.
+  [[nodiscard]] std::string platform() const;
+
+  /// A helper program such as curl or tar, ready to run, with messages in English. Throws, naming
+  /// it, if it is not on PATH.
+  [[nodiscard]] Invocation program(Strings arguments) const;
+  /// Never from a relative entry of PATH, which could lie in a cloned project.
+  [[nodiscard]] std::optional<std::string> find_program(std::string_view name) const;
+};
+
+/// The server gave no answer at all, so that another source may be tried.
+class Unreachable : public Error {
+  using Error::Error;
+};
+
+/// The source answered, and will not give what was asked for.
+class Refused : public Error {
+  using Error::Error;
+};
+
+/// It has no such thing.
+class NotFound : public Refused {
+  using Refused::Refused;
+};
+
+/// The caller stopped a download.
+class GivenUp : public Error {
+  using Error::Error;
+};
+
+/// The end of what a program that failed had to say.
+std::string last_words(const ChildResult& result);
+
+}  // namespace cudaenv

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "install/plan.hpp"
+#include "install/site.hpp"
+#include "platform/lock.hpp"
+#include "toolkit/registration.hpp"
+
+// The toolkits that cudaenv installed. Each is built in a new directory under `toolkits/` and never
+// changed afterwards: one rename of its registration makes it, or its larger successor, the real
+// one.
+namespace cudaenv {
+
+struct Installed {
+  Registration registration;
+  std::optional<Plan> plan;  ///< nothing if its record is damaged
+};
+
+std::vector<Installed> installed_toolkits(const Root& root);
+
+/// Installations, removals and cleaning the cache take turns. Says so if it has to wait.
+FileLock lock_store(const Root& root);
+
+/// Builds the toolkit and registers it under `name`, in place of `earlier` if that is not null.
+void install_toolkit(const Site& site, const Plan& plan, const std::string& name,
+                     const Installed* earlier);
+
+/// Removes what no registration names: predecessors, and whatever a killed command left. The homes
+/// must have been refreshed first.
+void sweep_store(const Root& root);
+
+}  // namespace cudaenv

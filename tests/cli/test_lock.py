@@ -1,0 +1,103 @@
+import tomllib
+
+import pytest
+
+from support.mirror import PLATFORM
+from support.sandbox import script, write
+
+
+@pytest.fixture
+def site(box, mirror):
+    """A project whose lock is for 12.3.1 with cuDNN 8, on a mirror that has since moved on."""
+    mirror.release("12.3.1", "12.3.103", others=["windows-x86_64"])
+    mirror.cudnn("8.9.6", 12)
+    author = {"CUDAENV_ROOT": box.top / "author"}
+    write(box.cwd / ".cuda-version", "12.3\n")
+    box.run("cudaenv", "install", "--profile", "minimal", "--with", "cudnn", env=author)
+    box.run("cudaenv", "lock", env=author)
+    mirror.release("12.3.2", "12.3.107")
+    mirror.cudnn("9.1.0", 12)
+    box.use_shims()
+    return box
+
+
+def test_a_teammate_gets_the_same_toolkit(site):
+    text = (site.cwd / "cuda.lock").read_text()
+    lock = tomllib.loads(text)
+    assert (lock["format"], lock["source"], lock["release"]) == (1, "nvidia", "12.3.1")
+    assert lock["platforms"][PLATFORM].keys() == {"cuda_nvcc", "cuda_cudart", "cudnn"}
+    assert "/" not in text and "127.0.0.1" not in text
+
+    (site.cwd / "sub").mkdir()
+    site.run("cudaenv", "install", cwd=site.cwd / "sub")
+    assert site.out("nvcc") == "nvcc 12.3.103"
+    assert site.home_of("12.3.1/lib64/libcudnn.so").read_text() == "8.9.6 for 12"
+    assert not site.home_of("12.3.1/lib64/libcublas.so").exists()
+    assert "already installed" in site.run("cudaenv", "install").stderr
+    site.run("cudaenv", "lock", env={"CUDAENV_MIRROR": "http://127.0.0.1:9"})
+    assert (site.cwd / "cuda.lock").read_text() == text
+
+
+def test_locking_without_installing_covers_other_platforms(site, mirror):
+    project = site.project("other", "12.3.1")
+    mirror.requests.clear()
+    site.run("cudaenv", "lock", cwd=project)
+    platforms = tomllib.loads((project / "cuda.lock").read_text())["platforms"]
+    assert platforms["windows-x86_64"]["libcublas"]["sha256"] == "a" * 64
+    assert site.names() == [] and mirror.fetched() == []
+    assert "no pin" in site.fails("cudaenv", "lock", cwd=site.top)
+
+
+def test_a_pin_that_differs(site):
+    write(site.cwd / ".cuda-version", "12.3.2\n")
+    assert "the pin differs from the lock" in site.fails("cudaenv", "install")
+    site.run("cudaenv", "lock")
+    site.run("cudaenv", "install")
+    assert site.names() == ["12.3.2"]
+
+
+def test_an_installed_toolkit_that_differs(site):
+    site.run("cudaenv", "install", "12.3.1", "--with", "cudnn", cwd=site.top)
+    assert "cudnn is 9.1.0.7, not 8.9.6.7" in site.fails("cudaenv", "install")
+    site.run("cudaenv", "install", "--force")
+    assert site.home_of("12.3.1/lib64/libcudnn.so").read_text() == "8.9.6 for 12"
+    assert "differs" not in site.run("cudaenv", "install").stderr
+
+
+def test_what_another_project_installed_stays(site):
+    for release in ("12.3.1", "12.3.2"):
+        site.run("cudaenv", "install", release, cwd=site.top)
+    said = site.run("cudaenv", "install").stderr
+    assert "it also has libcublas" in said and "selects 12.3.2 on this machine" in said
+    for library in ("libcublas.so", "libcudnn.so"):
+        assert site.home_of(f"12.3.1/lib64/{library}").exists()
+
+
+def test_a_mirror_that_differs_or_is_down(site, mirror):
+    script(site.top / "bin/micromamba", f"touch {site.top}/fell-back")
+    site.prepend_path(site.top / "bin")
+    site.fails("cudaenv", "install", env={"CUDAENV_MIRROR": "http://127.0.0.1:9"})
+    mirror.edit("12.3.1", lambda m: m["cuda_nvcc"][PLATFORM].update(sha256="b" * 64))
+    assert "cuda_nvcc has another SHA-256" in site.fails("cudaenv", "install")
+    assert "already says what" in site.fails("cudaenv", "install", "--profile", "full")
+    assert site.names() == [] and not (site.top / "fell-back").exists()
+
+
+@pytest.mark.parametrize("old, new, said", [
+    ("format = 1", "format = 2", "later release"), ('"nvidia"', '"http://x"', "line 3"),
+    ('"12.3.1"', "12.3", "line 4"), ("with =", "<<<<<<< HEAD\nwith =", "line 6"),
+    ('"8.9.6"', '"../../x"', "plain word"), ('sha256 = "', 'sha256 = "0', "64 hexadecimal"),
+    ("cuda_cudart =", "nvidia_driver =", "nvidia_driver 12.3.103 is missing"),
+    (f"platforms.{PLATFORM}", "platforms.windows-arm64", f"does not cover {PLATFORM}")])
+def test_a_bad_lock(site, old, new, said):
+    lock = site.cwd / "cuda.lock"
+    write(lock, lock.read_text().replace(old, new))
+    assert said in site.fails("cudaenv", "install")
+    assert site.names() == []
+
+
+def test_a_lock_as_windows_saves_it(site):
+    lock = site.cwd / "cuda.lock"
+    write(lock, "\ufeff" + lock.read_text().replace("\n", "\r\n"))
+    site.run("cudaenv", "install")
+    assert site.names() == ["12.3.1"]

@@ -1,0 +1,90 @@
+"""Real toolkits are installed, and then compile."""
+import os
+import tomllib
+
+import pytest
+
+from support import provision, repack
+from support.mirror import PLATFORM
+from support.provision import REPORT, built_by
+from support.sandbox import link, write
+
+
+def report(box, *flags, source=REPORT, **options):
+    box.run("cudaenv", "exec", "nvcc", source, *flags, "-o", "report", **options)
+    return box.out("cudaenv", "exec", "./report", **options)
+
+
+def test_from_archives(box, mirror):
+    repack.publish_real_12_4(mirror)
+    write(box.cwd / ".cuda-version", "12.4\n")
+    box.run("cudaenv", "install")
+    assert report(box) == report(box, "-cudart", "shared") == built_by("12.4")
+
+
+@pytest.fixture(params=["micromamba", pytest.param("conda", marks=pytest.mark.full)])
+def client(request, box):
+    provision.conda("bash-4", "bash=4")  # before the lock is taken
+    path = (provision.program("micromamba") if request.param == "micromamba"
+            else provision.conda("conda", "conda") / "bin/conda")
+    box.prepend_path(link(box.top / "client" / request.param, path).parent)
+    box.env.update(provision.conda_variables())
+    with provision.client_lock():
+        yield
+
+
+def test_from_conda_forge_when_nvidia_is_down_and_then_from_the_lock(box, client):
+    write(box.cwd / ".cuda-version", "12.4\n")
+    said = box.run("cudaenv", "install", "--profile", "minimal").stderr
+    assert "conda-forge is used instead" in said and "MB of disk" in said
+    assert box.names() == ["12.4.1"] and report(box) == built_by("12.4")
+    assert not (box.home / ".conda/environments.txt").exists()
+
+    box.run("cudaenv", "lock")
+    text = (box.cwd / "cuda.lock").read_text()
+    packages = tomllib.loads(text)["platforms"][PLATFORM]
+    assert "/" not in text and not [n for n in packages if n.startswith(("gcc", "gxx", "binutils"))]
+    teammate = {"CUDAENV_ROOT": box.top / "teammate"}
+    box.run("cudaenv", "install", env=teammate)
+    assert report(box, env=teammate) == built_by("12.4")
+
+    box.run("cudaenv", "install", "12.4", "--with", "curand", cwd=box.top)
+    assert box.names() == ["12.4.1"] and box.home_of("12.4.1/include/curand.h").exists()
+    write(box.cwd / "cuda.lock", text.replace(packages["cuda-cudart"]["sha256"], "0" * 64))
+    assert "another SHA-256" in box.fails("cudaenv", "install", env={"CUDAENV_ROOT": box.top / "c"})
+
+
+@pytest.mark.parametrize("client", ["micromamba"], indirect=True)
+def test_what_conda_forge_has_and_lacks(box, client):
+    box.env["CUDAENV_SOURCE"] = "conda-forge"
+    assert "12.4.1" in box.out("cudaenv", "install", "--list").split()
+    assert "has no CUDA 10.0" in box.fails("cudaenv", "install", "10.0")
+    planned = box.run("cudaenv", "install", "12.4", "--dry-run", "--with", "nccl").stdout
+    versions = dict(row.split()[:2] for row in planned.splitlines())
+    assert versions["libnvjitlink"].startswith("12.4.") and "nccl" in versions
+
+    write(box.cwd / ".cuda-version", "12.4\n")
+    box.run("cudaenv", "lock", "--profile", "minimal")
+    with open(box.cwd / "cuda.lock", "a") as lock:
+        record = next(provision.conda("bash-4", "bash=4").glob("conda-meta/bash-*.json"))
+        _, version, build = record.stem.split("-")
+        lock.write(f'bash = {{ version = "{version}", edition = "{build}", sha256 = "{"0" * 64}" }}')
+    assert "`bash` is no part of a CUDA toolkit" in box.fails("cudaenv", "install")
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("client", ["micromamba"], indirect=True)
+def test_cublas_and_cudnn_from_conda_forge(box, client):
+    box.run("cudaenv", "install", "12.9", "--source", "conda-forge", "--with", "cudnn",
+            timeout=1500)
+    box.run("cudaenv", "local", "12.9")
+    source = write(box.cwd / "libraries.cu", """#include <cublas_v2.h>
+        #include <cudnn.h>
+        #include <cstdio>
+        int main() {
+          int minor = 0;
+          cublasGetProperty(MINOR_VERSION, &minor);
+          printf("%d.%d %d", CUBLAS_VER_MAJOR, minor, cudnnGetVersion() == CUDNN_VERSION);
+        }""")
+    assert report(box, "-lcublas", "-lcudnn", source=source) == "12.9 1"
+    assert "cuobjdump" in os.listdir(box.root / "shims")

@@ -1,0 +1,33 @@
+"""A real toolkit, cut into components as NVIDIA's archives have it."""
+import shutil
+
+from support import provision, standins
+from support.sandbox import write
+
+# What NVIDIA's own profile does: link from `lib64`, which the archives do not have.
+PROFILE = """TOP = $(_HERE_)/..
+NVVMIR_LIBRARY_DIR = $(TOP)/nvvm/libdevice
+PATH += $(TOP)/nvvm/bin:$(_HERE_):
+INCLUDES += "-I$(TOP)/$(_TARGET_DIR_)/include" $(_SPACE_)
+LIBRARIES =+ $(_SPACE_) "-L$(TOP)/$(_TARGET_DIR_)/lib$(_TARGET_SIZE_)"
+"""
+
+
+def publish_real_12_4(mirror):
+    source = provision.toolkit("12.4")
+    target = source / "targets" / standins.TARGET
+    patterns = {"cuda_nvcc": (source, "bin", "nvvm/bin", "nvvm/libdevice"),
+                "cuda_cccl": (target, "include/cuda", "include/nv", "include/cub", "include/thrust"),
+                "cuda_cudart": (target, "include/*.h*", "include/crt", "lib/libcuda*")}
+    trees = []
+    for name, (top, *globs) in patterns.items():
+        trees.append(mirror.tree(name, "12.4.131"))
+        for path in (path for pattern in globs for path in top.glob(pattern)):
+            copy = trees[-1] / path.relative_to(top)
+            copy.parent.mkdir(exist_ok=True)
+            if path.is_dir():
+                shutil.copytree(path, copy)
+            else:
+                shutil.copy(path, copy, follow_symlinks=False)
+    write(trees[0] / "bin/nvcc.profile", PROFILE)
+    mirror.publish("12.4.1", trees)
