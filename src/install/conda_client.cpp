@@ -34,8 +34,7 @@ Invocation client_call(const Site& site, const std::string& command, const Strin
   if (!variables.find("MAMBA_ROOT_PREFIX")) {
     variables.set("MAMBA_ROOT_PREFIX", join_path(site.context.root.cache(), "conda"));
   }
-  for (const char* name : {"CONDA_REGISTER_ENVS", "MAMBA_REGISTER_ENVS"})
-    variables.set(name, "false");
+  variables.set("CONDA_REGISTER_ENVS", "false");
   variables.set("CONDA_CREATE_DEFAULT_PACKAGES", "");
   // Without it, old releases of Python cannot read a path that is not ASCII.
   variables.set("LC_ALL", site.context.variables.find("LC_ALL"));

@@ -8,7 +8,7 @@
 #include "install/site.hpp"
 
 // micromamba, mamba or conda, which speaks conda's protocol for us. The channel is named, never
-// addressed, so the site's own conda mirror applies. Nothing is activated or registered.
+// addressed, so the site's own conda mirror applies. Nothing is activated.
 namespace cudaenv {
 
 std::optional<std::string> find_conda_client(const Site& site);

@@ -40,6 +40,11 @@ Strings usual_places(const Context& context) {
   std::erase_if(places, [](const std::string& place) {
     return is_world_writable(place) || is_world_writable(parent_of(place));
   });
+  // micromamba lists the environments of other roots too, which come and go with their installers.
+  std::erase_if(places, [](const std::string& place) {
+    const Root root{parent_of(parent_of(place))};
+    return parent_of(place) == root.toolkits() && exists(root.index_file());
+  });
   for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"}) {
     places.push_back(context.variables.get(name));
   }

@@ -104,7 +104,8 @@ def test_releases_newer_than_the_tables_and_lists(site, mirror):
     write(mirror.manifest("11.2.2"), "{}")
     listed = site.out("cudaenv", "install", "--list").split()
     assert listed[-4:] == ["11.4.1", "12.3.1", "12.3.2", "14.10.0"] and listed.count("11.2.2") == 1
-    rows = [row.split() for row in site.run("cudaenv", "install", "--list", "14").stdout.splitlines()]
+    rows = [row.split() for row in site.run("cudaenv", "install", "--list",
+                                            "14").stdout.splitlines()]
     assert {row[0]: row[-1] for row in rows} == {
         "cuda_cudart": "minimal", "cuda_nvcc": "minimal", "libcublas": "default",
         "cuda_gdb": "full", "nsight_compute": "full"}
@@ -200,7 +201,8 @@ if real_releases():
                 assert platform in box.fails("cudaenv", "install", label, "--dry-run",
                                              "--platform", platform)
                 continue
-            small, full = (plan("--platform", platform, "--profile", p) for p in ("minimal", "full"))
+            small, full = (plan("--platform", platform, "--profile", p) for p in ("minimal",
+                                                                                  "full"))
             needed = {"cuda_nvcc", "cuda_cudart", "cuda_cccl", "cuda_crt", "libnvvm"}
             assert needed & manifest.keys() <= small.keys() < full.keys()
             assert all(manifest[name]["version"] == version for name, version in full.items())

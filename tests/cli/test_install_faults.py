@@ -149,16 +149,17 @@ def test_a_kill_during_a_download_loses_nothing(site, mirror):
 
 def test_a_kill_at_each_rename_while_a_toolkit_grows(site):
     site.run(*INSTALL, "--profile", "minimal")
+    grow = (*INSTALL, "--profile", "default")
     saved = site.top / "saved"
     subprocess.run(["cp", "-a", site.root, saved], check=True)
     for step in itertools.count(1):
         if site.run(provision.program("strace"), "-o", "/dev/null", "-e",
-                    f"inject=/^rename:signal=KILL:when={step}", *INSTALL, status=None
+                    f"inject=/^rename:signal=KILL:when={step}", *grow, status=None
                     ).returncode == 0:
             break
         assert site.run("nvcc", "+12.3").stdout == "nvcc 12.3.107\n"
         assert site.home_of("12.3.2/include/cuda.h").exists()
-        site.run(*INSTALL)
+        site.run(*grow)
         assert site.home_of("12.3.2/lib64/libcublas.so").exists()
         assert len(list(site.root.glob("toolkits/*"))) == 1
         shutil.rmtree(site.root)

@@ -109,4 +109,5 @@ def test_a_runfile_with_no_known_checksum(box):
     path = makeself(box.top / "outer", box.cwd / "cuda_10.1.105_418.39_linux.run")
     assert "is not verified" in box.run("cudaenv", "install", "--from", path, "--yes").stderr
     assert box.names() == ["10.1.105"]
-    assert "cannot tell which" in box.fails("cudaenv", "install", "--from", write(box.cwd / "x", ""))
+    assert "cannot tell which" in box.fails("cudaenv", "install", "--from", write(box.cwd / "x",
+                                                                                  ""))

@@ -38,7 +38,6 @@ def test_from_conda_forge_when_nvidia_is_down_and_then_from_the_lock(box, client
     said = box.run("cudaenv", "install", "--profile", "minimal").stderr
     assert "conda-forge is used instead" in said and "MB of disk" in said
     assert box.names() == ["12.4.1"] and report(box) == built_by("12.4")
-    assert not (box.home / ".conda/environments.txt").exists()
 
     box.run("cudaenv", "lock")
     text = (box.cwd / "cuda.lock").read_text()
@@ -68,7 +67,8 @@ def test_what_conda_forge_has_and_lacks(box, client):
     with open(box.cwd / "cuda.lock", "a") as lock:
         record = next(provision.conda("bash-4", "bash=4").glob("conda-meta/bash-*.json"))
         _, version, build = record.stem.split("-")
-        lock.write(f'bash = {{ version = "{version}", edition = "{build}", sha256 = "{"0" * 64}" }}')
+        lock.write(f'bash = {{ version = "{version}", edition = "{build}", '
+                   f'sha256 = "{"0" * 64}" }}')
     assert "`bash` is no part of a CUDA toolkit" in box.fails("cudaenv", "install")
 
 

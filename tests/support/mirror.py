@@ -105,7 +105,8 @@ class Mirror:
     def pack(self, tree, product="cuda"):
         path = self.top / product / "redist" / tree.name.split("-")[0] / f"{tree.name}.tar.xz"
         path.parent.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["tar", "-C", tree.parent, "-I", "xz -0", "-cf", path, tree.name], check=True)
+        subprocess.run(["tar", "-C", tree.parent, "-I", "xz -0", "-cf", path, tree.name],
+                       check=True)
         return self.describe(path, product)
 
     def publish(self, label, trees, others=()):

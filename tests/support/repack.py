@@ -17,7 +17,8 @@ def publish_real_12_4(mirror):
     source = provision.toolkit("12.4")
     target = source / "targets" / standins.TARGET
     patterns = {"cuda_nvcc": (source, "bin", "nvvm/bin", "nvvm/libdevice"),
-                "cuda_cccl": (target, "include/cuda", "include/nv", "include/cub", "include/thrust"),
+                "cuda_cccl": (target, "include/cuda", "include/nv", "include/cub",
+                              "include/thrust"),
                 "cuda_cudart": (target, "include/*.h*", "include/crt", "lib/libcuda*")}
     trees = []
     for name, (top, *globs) in patterns.items():
