@@ -10,7 +10,7 @@ pytest.register_assert_rewrite("support")
 
 from support import standins  # noqa: E402
 from support.mirror import Mirror  # noqa: E402
-from support.sandbox import Sandbox  # noqa: E402
+from support.sandbox import Sandbox, link  # noqa: E402
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -49,3 +49,14 @@ def mirror(box):
     with Mirror(box.top / "mirror") as served:
         box.env["CUDAENV_MIRROR"] = served.url
         yield served
+
+
+@pytest.fixture
+def bare(box):
+    """A machine whose PATH has none of the real compilers and tools, only a stand-in gcc 7."""
+    for name in ("sh", "bash", "env", "sleep"):
+        link(box.top / "bin" / name, shutil.which(name))
+    standins.gcc(box.top / "bin", "7.5.0")
+    box.env["PATH"] = f"{box.prefix}/bin:{box.top}/bin"
+    box.use_shims()
+    return box

@@ -1,24 +1,91 @@
 #include "cli/choice.hpp"
 
+#include "compat/host_config.hpp"
 #include "core/log.hpp"
 #include "core/pin.hpp"
+#include "doctor/host_compiler.hpp"
+#include "doctor/targets.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "platform/tree.hpp"
 
 namespace cudaenv {
+namespace {
+
+/// X.Y, unless on this machine that would select a toolkit that does not fit.
+Request request_for_targets(App& app, const Arguments& arguments, const Request& request) {
+  const Index& index = app.index();
+  if (arguments.has("force") &&
+      newest_installed_fit(read_targets(arguments.values("for"), app.context()), request, index) ==
+          nullptr) {
+    return {.kind = Request::Kind::number, .number = choose_known_for(app, arguments, request)};
+  }
+  const Entry& entry = choose_for(app, arguments, request);
+  Request series{.kind = Request::Kind::number, .number = entry.version.series()};
+  return index.find(series) == &entry ? series : index.request_for(entry);
+}
+
+}  // namespace
+
+Flag for_flag() {
+  return {"for", "choose for matlab[=R2019a], torch, clang[=19], driver[=470.57] or gpu[=sm_70]",
+          "TARGET", [](App&) { return words("clang driver gpu matlab torch"); }};
+}
+
+const Entry& choose_for(App& app, const Arguments& arguments, const Request& request) {
+  const auto targets = read_targets(arguments.values("for"), app.context());
+  const Entry* entry = newest_installed_fit(targets, request, app.index());
+  if (entry == nullptr) {
+    const std::string known = newest_known_fit(targets, request.number).str();
+    const bool needs_headers =
+        std::ranges::any_of(targets, [](auto& each) { return !each.header.empty(); });
+    throw Error(cat("no installed toolkit fits ", describe_targets(targets),
+                    needs_headers ? " and has cuRAND's headers" : ""),
+                cat("run `cudaenv install ", known, needs_headers ? " --with curand`" : "`"));
+  }
+  log::info(
+      cat(entry->name, " is the newest installed toolkit that fits ", describe_targets(targets)));
+  return *entry;
+}
+
+Version choose_known_for(App& app, const Arguments& arguments, const Request& request) {
+  const auto targets = read_targets(arguments.values("for"), app.context());
+  const Version known = newest_known_fit(targets, request.number);
+  if (!targets.empty())
+    log::info(cat(known.str(), " is the newest toolkit that fits ", describe_targets(targets)));
+  return known;
+}
+
+void warn_if_unfit(App& app, const Choice& choice) {
+  if (choice.entry == nullptr) return;
+  const Entry& entry = *choice.entry;
+  const Verdict verdict = fit_driver(release_of(entry), read_driver(app.context(), Ask::files));
+  if (verdict.cannot_run)
+    log::warn(verdict.reason,
+              "that is fine on a build machine; `--for driver` chooses one that runs here");
+
+  // The table alone is not reason enough to disturb the user.
+  const std::string header = read_host_config({join_path(app.root().home(entry.name), "include")});
+  if (parse_host_config(header).gcc.empty()) return;
+  if (const auto finding =
+          examine_host_compiler(app.context(), app.index(), entry, header, true).finding) {
+    log::warn(finding->message, cat("run `", finding->fix, "`"));
+  }
+}
 
 std::vector<Flag> choice_flags() {
-  return {{.name = "unset", .help = "remove the selection"},
+  return {for_flag(),
+          {.name = "unset", .help = "remove the selection"},
           {.name = "force", .help = "accept a version that is not installed", .letter = 'f'}};
 }
 
 std::optional<Choice> read_choice(App& app, const Arguments& arguments) {
   const auto typed = arguments.operand(0);
-  if (!typed) return std::nullopt;
+  if (!typed && !arguments.has("for")) return std::nullopt;
   if (arguments.has("unset")) throw Error("`--unset` takes no version");
 
-  Choice choice{parse_request(*typed)};
+  Choice choice{parse_request(typed.value_or("latest"))};
+  if (arguments.has("for")) choice.request = request_for_targets(app, arguments, choice.request);
   try {
     choice.entry = resolve({choice.request, Selection::Source::argument}, app.index());
   } catch (const Error& error) {

@@ -102,6 +102,20 @@ Request Index::request_for(const Entry& entry) const {
   return {.kind = Request::Kind::name, .name = entry.name};
 }
 
+bool reads_ccbin_variable(const Entry& entry) {
+  return entry.version >= Version{12, 6};
+}
+
+bool Index::needs_host_compiler(const Entry& entry, const Strings& path) const {
+  if (entry.host_compiler.empty() || entry.host_is_users) return !entry.host_compiler.empty();
+  for (const auto& directory : path) {
+    const auto gcc =
+        std::ranges::find(compilers, join_path(directory, "gcc"), &KnownCompiler::path);
+    if (gcc != compilers.end()) return is_too_new(gcc->version, entry.gcc_limit);
+  }
+  return false;
+}
+
 std::optional<HomePart> Index::home_part(std::string_view path) const {
   const auto rest = below_root(*this, "versions", path);
   if (!rest || rest->empty()) return std::nullopt;

@@ -28,13 +28,18 @@ struct Entry {
   std::string releases;  ///< the NVIDIA releases that it may be, such as 12.4.1
   Standing standing = Standing::discovered;
   std::string origin;
-  std::string toolkit;        ///< its directory, with links resolved
-  std::string own_roots;      ///< directories, in every spelling seen, that hold nothing but it
-  std::string tools;          ///< each directory, then the names of the tools in it
-  std::string watched;        ///< the paths that an update changes
-  std::string stamp;          ///< of `watched`, when the home was made
-  std::int64_t serial = 0;    ///< sets its shims' size and time apart from every other home's
-  std::string host_compiler;  ///< the C++ compiler that nvcc is given; empty for the default
+  std::string toolkit;      ///< its directory, with links resolved
+  std::string own_roots;    ///< directories, in every spelling seen, that hold nothing but it
+  std::string tools;        ///< each directory, then the names of the tools in it
+  std::string watched;      ///< the paths that an update changes
+  std::string stamp;        ///< of `watched`, when the home was made
+  std::int64_t serial = 0;  ///< sets its shims' size and time apart from every other home's
+  Version
+      gcc_limit;  ///< the newest gcc that it accepts; empty if not known, or if it picks its own
+  /// The C++ compiler that nvcc is given: always if the user set it, else when the default is too
+  /// new.
+  std::string host_compiler;
+  bool host_is_users = false;
 
   /// The real path of one of its tools.
   [[nodiscard]] std::optional<std::string> tool_path(std::string_view tool) const;
@@ -49,6 +54,21 @@ struct Entry {
 /// Orders by number, oldest first.
 bool older(const Entry& a, const Entry& b);
 
+/// nvcc reads NVCC_CCBIN from 12.6 on.
+bool reads_ccbin_variable(const Entry& entry);
+
+/// A compiler whose version the manager has asked.
+struct KnownCompiler {
+  std::string path;
+  Version version;
+  std::string stamp;
+};
+
+/// At the limit's own precision. Nothing is too new for an empty limit.
+inline bool is_too_new(const Version& compiler, const Version& limit) {
+  return compiler.first(limit.size()) > limit;
+}
+
 /// Where a path lies in a home.
 struct HomePart {
   std::string name;
@@ -61,12 +81,17 @@ struct Index {
   Strings root_spellings{};  ///< other paths that lead to the root
   std::string shim_stamp{};  ///< of the program that the shims were copied from
   std::vector<Entry> entries{};
+  std::vector<KnownCompiler> compilers{};
 
   [[nodiscard]] const Entry* named(std::string_view name) const;
   /// The toolkit that a request selects. Null for `system` too.
   [[nodiscard]] const Entry* find(const Request& request) const;
   /// The plainest request that selects `entry` and no other.
   [[nodiscard]] Request request_for(const Entry& entry) const;
+
+  /// Whether nvcc must be given the entry's host compiler under this PATH. It goes by the compilers
+  /// that the manager has seen, and does not look at the disk.
+  [[nodiscard]] bool needs_host_compiler(const Entry& entry, const Strings& path) const;
 
   /// Goes by the spelling of `path` alone; the home need not exist.
   [[nodiscard]] std::optional<HomePart> home_part(std::string_view path) const;

@@ -1,5 +1,5 @@
-// The index on disk: a header, one line of tab-separated fields for the root and for each toolkit,
-// and a last line that shows that nothing was cut off.
+// The index on disk: a header, one line of tab-separated fields for the root, each compiler and
+// each toolkit, and a last line that shows that nothing was cut off.
 #include <array>
 
 #include "core/format.hpp"
@@ -32,6 +32,8 @@ std::optional<Entry> parse_entry(std::string_view line) {
                       &entry.stamp, &entry.host_compiler}) {
     *field = take(line, '\t');
   }
+  entry.host_is_users = take(line, '\t') == "set";
+  entry.gcc_limit = Version::parse(take(line, '\t')).value_or(Version{});
   const auto serial = parse_number(take(line, '\t'));
   if (!version || standing == standings.end() || !serial || entry.name.empty() ||
       entry.name.starts_with('.') || has_directory(entry.name)) {
@@ -47,11 +49,15 @@ std::optional<Entry> parse_entry(std::string_view line) {
 
 std::string serialize(const Index& index) {
   std::string body = cat("root\t", index.shim_stamp, "\t", join_list(index.root_spellings), "\n");
+  for (const auto& [path, version, stamp] : index.compilers) {
+    body += cat("compiler\t", path, "\t", version.str(), "\t", stamp, "\n");
+  }
   for (const auto& entry : index.entries) {
     body += join({"toolkit", entry.name, entry.version.str(), entry.releases,
                   std::string(standings.at(static_cast<size_t>(entry.standing))), entry.origin,
                   entry.toolkit, entry.own_roots, entry.tools, entry.watched, entry.stamp,
-                  entry.host_compiler, std::to_string(entry.serial)},
+                  entry.host_compiler, entry.host_is_users ? "set" : "auto", entry.gcc_limit.str(),
+                  std::to_string(entry.serial)},
                  "\t");
     body += '\n';
   }
@@ -72,6 +78,12 @@ std::optional<Index> parse_index(const Root& root, std::string_view content,
     if (record == "root") {
       index.shim_stamp = take(line, '\t');
       index.root_spellings = split_list(take(line, '\t'));
+      continue;
+    }
+    if (record == "compiler") {
+      index.compilers.push_back({std::string(take(line, '\t')),
+                                 Version::parse(take(line, '\t')).value_or(Version{}),
+                                 std::string(take(line, '\t'))});
       continue;
     }
     auto entry = record == "toolkit" ? parse_entry(line) : std::nullopt;

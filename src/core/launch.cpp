@@ -106,7 +106,9 @@ void add_nvcc_path(const Entry& entry, const NvccArguments& arguments, const Ind
                    Variables& variables) {
   const std::string home = index.root.home(entry.name);
   Strings path{join_path(home, "libexec"), join_path(home, "nvvm/bin"), variables.get("PATH")};
-  if (!entry.host_compiler.empty()) {
+  if (!entry.host_compiler.empty() && index.needs_host_compiler(entry, search_path(variables)) &&
+      !(reads_ccbin_variable(entry) && !variables.get("NVCC_CCBIN").empty())) {
+    // `-ccbin g++` would meet the links, so they are left off when the user names a compiler.
     const Strings more = words(
         cat("nvcc ", variables.get("NVCC_PREPEND_FLAGS"), " ", variables.get("NVCC_APPEND_FLAGS")));
     if (!arguments.names_host_compiler && !scan_nvcc_arguments(more).names_host_compiler) {

@@ -8,15 +8,14 @@ namespace {
 bool show_debug = false;
 Sink chosen_sink = nullptr;
 
-/// Messages quote files from cloned projects, which must not be able to drive the terminal.
+}  // namespace
+
 std::string printable(std::string text) {
   for (char& c : text) {
     if ((static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t') || c == '\x7f') c = '?';
   }
   return text;
 }
-
-}  // namespace
 
 void start(const Variables& variables, Sink sink) {
   show_debug = lower(variables.get("CUDAENV_LOG")) == "debug";

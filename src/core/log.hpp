@@ -43,6 +43,9 @@ inline void report(const Error& error) {
   write(Level::error, error.what(), error.hint());
 }
 
+/// Messages quote files from cloned projects, which must not be able to drive the terminal.
+std::string printable(std::string text);
+
 /// `text` as one word of a command that the reader can paste into a shell.
 std::string pasteable(std::string_view text);
 

@@ -24,6 +24,14 @@ std::optional<std::string> find_on_path(std::string_view name, const Variables& 
   return std::nullopt;
 }
 
+std::optional<std::string> find_trusted(std::string_view name, const Variables& variables) {
+  for (const auto& directory : search_path(variables)) {
+    std::string path = join_path(directory, name);
+    if (is_absolute(directory) && is_program(path)) return path;
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string> nvcc_ahead_of_shims(const Variables& variables, const Index& index) {
   const Strings path = search_path(variables);
   const auto shims = std::ranges::find(path, index.root.shims());

@@ -21,6 +21,10 @@ inline constexpr std::string_view tried_variable = "CUDAENV_TRIED";
 /// returned as it is.
 std::optional<std::string> find_on_path(std::string_view name, const Variables& variables);
 
+/// The same for a program that cudaenv runs unasked: never from a relative entry of PATH, which
+/// could lie in a cloned project.
+std::optional<std::string> find_trusted(std::string_view name, const Variables& variables);
+
 /// An nvcc on PATH that wins over the shims, which are on PATH behind it. ccache does not count.
 std::optional<std::string> nvcc_ahead_of_shims(const Variables& variables, const Index& index);
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/log.hpp"
+#include "core/system_tool.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 
@@ -100,7 +101,7 @@ CondaPackage package_in(const std::string& file) {
 
 std::optional<std::string> find_conda_client(const Site& site) {
   for (const char* name : {"micromamba", "mamba", "conda"}) {
-    if (auto path = site.find_program(name)) return path;
+    if (auto path = find_trusted(name, site.context.variables)) return path;
   }
   // Often they are shell functions only.
   for (const char* variable : {"MAMBA_EXE", "CONDA_EXE"}) {

@@ -1,6 +1,6 @@
 #include "install/site.hpp"
 
-#include "core/environment.hpp"
+#include "core/system_tool.hpp"
 #include "platform/files.hpp"
 #include "platform/machine.hpp"
 
@@ -19,17 +19,9 @@ std::string Site::platform() const {
   return cat("linux-", processor == "aarch64" && is_server ? "sbsa" : processor);
 }
 
-std::optional<std::string> Site::find_program(std::string_view name) const {
-  for (const auto& directory : search_path(context.variables)) {
-    std::string path = join_path(directory, name);
-    if (is_absolute(directory) && is_program(path)) return path;
-  }
-  return std::nullopt;
-}
-
 Invocation Site::program(Strings arguments) const {
   const std::string name = arguments.front();
-  const auto path = is_absolute(name) ? name : find_program(name);
+  const auto path = is_absolute(name) ? name : find_trusted(name, context.variables);
   if (!path) {
     throw Error(cat("installing needs `", name, "`, which is not on PATH"),
                 cat("install ", name, " with your package manager"));
@@ -38,14 +30,6 @@ Invocation Site::program(Strings arguments) const {
   variables.set("LC_ALL", "C");
   for (const char* disturbing : {"TAR_OPTIONS", "DISPLAY"}) variables.set(disturbing, std::nullopt);
   return {*path, std::move(arguments), std::move(variables)};
-}
-
-std::string last_words(const ChildResult& result) {
-  constexpr size_t most_lines = 8;
-  Strings said = lines(trim(result.err).empty() ? result.out : result.err);
-  if (said.empty()) return cat("exit status ", std::to_string(result.status));
-  if (said.size() > most_lines) said.erase(said.begin(), said.end() - most_lines);
-  return join(said, "\n");
 }
 
 }  // namespace cudaenv

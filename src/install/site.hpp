@@ -26,8 +26,6 @@ struct Site {
   /// A helper program such as curl or tar, ready to run, with messages in English. Throws, naming
   /// it, if it is not on PATH.
   [[nodiscard]] Invocation program(Strings arguments) const;
-  /// Never from a relative entry of PATH, which could lie in a cloned project.
-  [[nodiscard]] std::optional<std::string> find_program(std::string_view name) const;
 };
 
 /// The server gave no answer at all, so that another source may be tried.
@@ -49,8 +47,5 @@ class NotFound : public Refused {
 class GivenUp : public Error {
   using Error::Error;
 };
-
-/// The end of what a program that failed had to say.
-std::string last_words(const ChildResult& result);
 
 }  // namespace cudaenv

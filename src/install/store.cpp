@@ -42,22 +42,25 @@ void check_toolkit(const std::string& directory, const Plan& plan, const Context
 
 }  // namespace
 
+std::optional<Plan> read_record(const std::string& directory) {
+  const std::string record = join_path(directory, record_name);
+  try {
+    const auto lock = read_lock(record);
+    if (lock && !lock->platforms.empty())
+      return lock->plan_for(lock->platforms.begin()->first, record);
+  } catch (const LaterFormat&) {
+    throw;
+  } catch (const Error& error) {
+    log::debug(error.what());
+  }
+  return std::nullopt;
+}
+
 std::vector<Installed> installed_toolkits(const Root& root) {
   std::vector<Installed> found;
-  for (auto& registration : read_registrations(root)) {
-    if (registration.standing != Standing::installed) continue;
-    const std::string record = join_path(registration.directory, record_name);
-    std::optional<Plan> plan;
-    try {
-      const auto lock = read_lock(record);
-      if (lock && !lock->platforms.empty())
-        plan = lock->plan_for(lock->platforms.begin()->first, record);
-    } catch (const LaterFormat&) {
-      throw;
-    } catch (const Error& error) {
-      log::debug(error.what());
-    }
-    found.push_back({std::move(registration), std::move(plan)});
+  for (const auto& registration : read_registrations(root)) {
+    if (registration.standing == Standing::installed)
+      found.push_back({registration, read_record(registration.directory)});
   }
   return found;
 }

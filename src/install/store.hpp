@@ -20,6 +20,9 @@ struct Installed {
   std::optional<Plan> plan;  ///< nothing if its record is damaged
 };
 
+/// What the toolkit in `directory` is made of. Nothing unless cudaenv installed it.
+std::optional<Plan> read_record(const std::string& directory);
+
 std::vector<Installed> installed_toolkits(const Root& root);
 
 /// Installations, removals and cleaning the cache take turns. Says so if it has to wait.

@@ -30,4 +30,7 @@ struct ChildResult {
 /// threads. A program that cannot be started gives status 127 and the cause in `err`.
 ChildResult run_child(const Invocation& invocation, const ChildOptions& options = {});
 
+/// The end of what a program that failed had to say.
+std::string last_words(const ChildResult& result);
+
 }  // namespace cudaenv

@@ -37,4 +37,18 @@ std::uint64_t free_space(const std::string& path);
 /// Whether this user may create files in `path`, or create it if it does not exist.
 bool can_write_in(const std::string& path);
 
+/// A new directory that only this user can enter, removed with all in it at the end.
+class ScratchDirectory {
+ public:
+  ScratchDirectory();
+  ~ScratchDirectory();
+  ScratchDirectory(const ScratchDirectory&) = delete;
+  ScratchDirectory& operator=(const ScratchDirectory&) = delete;
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
 }  // namespace cudaenv

@@ -120,6 +120,15 @@ std::uint64_t free_space(const std::string& path) {
   return error && parent_of(path) != path ? free_space(parent_of(path)) : space.available;
 }
 
+ScratchDirectory::ScratchDirectory() : path_(fs::temp_directory_path() / "cudaenv-XXXXXX") {
+  check(::mkdtemp(path_.data()) != nullptr, "create", path_);
+}
+
+ScratchDirectory::~ScratchDirectory() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
 bool can_write_in(const std::string& path) {
   if (::access(path.c_str(), W_OK | X_OK) == 0) return true;
   return errno == ENOENT && parent_of(path) != path && can_write_in(parent_of(path));

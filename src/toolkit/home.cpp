@@ -7,6 +7,7 @@
 #include "platform/process.hpp"
 #include "platform/tree.hpp"
 #include "toolkit/cuda_files.hpp"
+#include "toolkit/host_compiler.hpp"
 #include "toolkit/tree_sync.hpp"
 
 namespace cudaenv {
@@ -54,6 +55,14 @@ std::string version_json(const Entry& entry) {
 
 TreePlan plan_home(const Entry& entry, const Contents& contents, const ShimProgram& shim) {
   TreePlan plan;
+  if (!entry.host_compiler.empty()) {
+    // nvcc's profile puts `libexec` first on PATH, so a gcc that is there must give way too.
+    for (const auto& directory :
+         words(contents.links.contains("libexec/gcc") ? "host libexec" : "host")) {
+      plan.add_link(join_path(directory, "gcc"), c_compiler_for(entry.host_compiler));
+      plan.add_link(join_path(directory, "g++"), entry.host_compiler);
+    }
+  }
   for (const auto& [path, target] : contents.links) plan.add_link(path, target);
   plan.set_shim(bound_bytes(shim, entry), entry.serial);
   for (const auto& [name, path] : contents.tools) {

@@ -45,6 +45,17 @@ std::optional<Toolkit> recognize(const std::string& directory, const Context& co
   return std::nullopt;
 }
 
+std::string read_host_config(const Strings& include_directories) {
+  for (const auto& directory : include_directories) {
+    // It moved into `crt` with 9.0, and left a header behind that only includes it.
+    for (const char* name : {"crt/host_config.h", "host_config.h"}) {
+      std::string text = is_absolute(directory) ? read_or_empty(join_path(directory, name)) : "";
+      if (!text.empty()) return text;
+    }
+  }
+  return {};
+}
+
 std::optional<Version> embedded_version(const std::string& program) {
   const auto text = search_file(program, "Cuda compilation tools, release ", 40);
   if (!text) return std::nullopt;

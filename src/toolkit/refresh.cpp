@@ -29,7 +29,10 @@ Strings spellings(const Root& root, const std::optional<Index>& stored) {
 Plan make_plan(const Context& context, const RefreshOptions& options, const ShimProgram& shim) {
   Plan plan{read_index(context.root), {}, {}, {context.root}};
   plan.homes = read_homes(context.root, plan.stored);
-  plan.toolkits = survey(context, options.search_path, plan.homes, options.depth);
+  CompilerFinder compilers(context,
+                           plan.stored ? plan.stored->compilers : std::vector<KnownCompiler>{});
+  plan.toolkits = survey(context, options.search_path, plan.homes, options.depth, compilers);
+  plan.index.compilers = compilers.known();
   plan.index.root_spellings = spellings(context.root, plan.stored);
   plan.index.shim_stamp = shim.stamp;
   for (const auto& toolkit : plan.toolkits) plan.index.entries.push_back(toolkit.entry);
@@ -69,6 +72,16 @@ void remove_stale_homes(const Plan& plan) {
   }
 }
 
+void announce_host_compiler(const Entry& entry, const Homes& homes) {
+  const auto old = homes.find(entry.name);
+  if (entry.host_compiler.empty() || entry.host_is_users ||
+      (old != homes.end() && old->second.entry.host_compiler == entry.host_compiler)) {
+    return;
+  }
+  log::info(cat("CUDA ", entry.name, " takes gcc up to ", entry.gcc_limit.str(),
+                ", so where the default is newer its nvcc will use ", entry.host_compiler));
+}
+
 void carry_out(const Plan& plan, const ShimProgram& shim, Depth depth) {
   const Root& root = plan.index.root;
   if ((!plan.stored || depth == Depth::everything) &&
@@ -86,6 +99,7 @@ void carry_out(const Plan& plan, const ShimProgram& shim, Depth depth) {
   for (const auto& [entry, toolkit] : plan.toolkits) {
     if (depth == Depth::changes && is_made(entry, plan)) continue;
     log::debug("making the home ", entry.name);
+    announce_host_compiler(entry, plan.homes);
     write_home(root, entry, toolkit.layout->describe(toolkit.directory), shim);
   }
   write_shims(plan.index, shim);
@@ -114,6 +128,10 @@ std::optional<FileLock> lock_root(const Root& root, Wait wait) {
     create_directories(root.scratch());
   }
   return lock;
+}
+
+Index preview(const Context& context, const RefreshOptions& options) {
+  return make_plan(context, options, shim_program()).index;
 }
 
 Index known_homes(const Root& root) {

@@ -22,6 +22,9 @@ struct RefreshOptions {
 /// holds the lock and `wait` is `no`, it gives the homes that are still true.
 Index refresh(const Context& context, const RefreshOptions& options);
 
+/// The index that `refresh` would give. Writes nothing, so some of its homes may not exist.
+Index preview(const Context& context, const RefreshOptions& options);
+
 /// The homes that are still true, without discovery and without writing.
 Index known_homes(const Root& root);
 

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <set>
 
+#include "compat/host_config.hpp"
 #include "core/log.hpp"
 #include "platform/files.hpp"
 #include "toolkit/discovery.hpp"
@@ -82,6 +83,11 @@ std::optional<Entry> read_entry(const Toolkit& toolkit) {
   entry.tools = joined_tools(contents);
   entry.watched = join_list(watched);
   entry.stamp = stamp_of(watched);
+  // A gcc beside nvcc is found first: Debian's wrapper, or a link that the user has made.
+  if (!exists(join_path(parent_of(toolkit.anatomy.nvcc), "gcc"))) {
+    entry.gcc_limit =
+        compiler_limits(read_host_config(toolkit.anatomy.include_directories), entry.version).gcc;
+  }
   return entry;
 }
 
@@ -187,7 +193,7 @@ Homes read_homes(const Root& root, const std::optional<Index>& index) {
 }
 
 std::vector<Surveyed> survey(const Context& context, const std::optional<Strings>& search_path,
-                             const Homes& homes, Depth depth) {
+                             const Homes& homes, Depth depth, CompilerFinder& compilers) {
   HomesByToolkit by_toolkit;
   for (const auto& [name, home] : homes) by_toolkit.emplace(home.entry.toolkit, &home.entry);
 
@@ -207,6 +213,11 @@ std::vector<Surveyed> survey(const Context& context, const std::optional<Strings
     drafts.push_back({std::move(*entry), &candidate, earlier});
   }
   give_names(drafts, Names(context.root, homes));
+  if (const auto gcc = compilers.default_gcc(); gcc && !drafts.empty()) compilers.version_of(*gcc);
+  for (auto& [entry, candidate, earlier] : drafts) {
+    compilers.choose_for(
+        entry, earlier != nullptr && !earlier->host_is_users ? earlier->host_compiler : "");
+  }
   give_serials(drafts, homes);
 
   std::vector<Surveyed> result;

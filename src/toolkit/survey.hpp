@@ -8,6 +8,7 @@
 #include "core/context.hpp"
 #include "core/index.hpp"
 #include "toolkit/home.hpp"
+#include "toolkit/host_compiler.hpp"
 #include "toolkit/identify.hpp"
 
 // Working out which homes the root should have, and their names. Nothing here writes.
@@ -30,6 +31,6 @@ enum class Depth : std::uint8_t { changes, everything };
 /// Every toolkit that should have a home, oldest first. One that has a home keeps its name for as
 /// long as it keeps its series. No `search_path` means that only known toolkits are looked at.
 std::vector<Surveyed> survey(const Context& context, const std::optional<Strings>& search_path,
-                             const Homes& homes, Depth depth);
+                             const Homes& homes, Depth depth, CompilerFinder& compilers);
 
 }  // namespace cudaenv

@@ -29,8 +29,42 @@ def headers(directory, version):
     write(directory / "cuda.h", f"#define CUDA_VERSION {major * 1000 + minor * 10}\n")
     write(directory / "cuda_runtime_api.h",
           f"#define CUDART_VERSION  {major * 1000 + minor * 10}\n")
-    for name in ("cuda_runtime.h", "curand_mtgp32_kernel.h", "crt/host_config.h"):
+    for name in ("cuda_runtime.h", "curand_mtgp32_kernel.h"):
         write(directory / name, "\n")
+    accept_gcc(directory, 99)
+
+
+def accept_gcc(include, newest):
+    write(include / "crt/host_config.h", f"#if __GNUC__ > {newest}\n#error unsupported\n#endif\n")
+
+
+def gcc(directory, version, suffix="", prefix=""):
+    """Prints its version whatever it is asked."""
+    script(directory / f"{prefix}gcc{suffix}", f"echo {version}")
+    return script(directory / f"{prefix}g++{suffix}", f"echo {version}")
+
+
+def driver(box, version, cuda=None, gpus=()):
+    """The kernel's file, and with `cuda` an nvidia-smi too."""
+    write(box.system / "proc/driver/nvidia/version",
+          f"NVRM version: NVIDIA UNIX x86_64 Kernel Module  {version}  Mon Sep 12 2022\n")
+    if cuda:
+        listing = "".join(f"Card {capability}, {capability}\\n" for capability in gpus)
+        script(box.top / "bin/nvidia-smi", f"""case $1 in --query*) printf '{listing}' ;;
+            *) echo '| NVIDIA-SMI {version} Driver Version: {version} CUDA Version: {cuda} |'
+            esac""")
+
+
+def torch(box, line):
+    write(box.cwd / ".venv/lib/python3.12/site-packages/torch/version.py",
+          f"raise SystemExit('imported')\n{line}\n")
+
+
+def matlab(box, release):
+    top = box.top / "apps/matlab"
+    write(top / "VersionInfo.xml", f"<version>9</version>\n  <release>{release}</release>\n")
+    link(box.top / "bin/matlab", script(top / "bin/matlab", "exit 1"))
+    return top
 
 
 def libraries(directory, version):

@@ -19,6 +19,8 @@
   X(env)                    \
   X(init)                   \
   X(modulefiles)            \
+  X(doctor)                 \
+  X(host_compiler)          \
   X(link)                   \
   X(unlink)                 \
   X(which)                  \

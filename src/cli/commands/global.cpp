@@ -14,6 +14,7 @@ int run(App& app, const Arguments& arguments) {
     create_directories(app.root().path);
     store_request(path, choice->request);
     warn_if_ineffective(app);
+    warn_if_unfit(app, *choice);
   } else if (arguments.has("unset")) {
     store_request(app.root().global_file(), std::nullopt);
   } else {

@@ -1,3 +1,4 @@
+#include "cli/choice.hpp"
 #include "cli/commands/all.hpp"
 #include "cli/prompt.hpp"
 #include "cli/wish.hpp"
@@ -125,6 +126,11 @@ void install_locked(App& app, const Site& site, const FoundLock& found,
 }
 
 Selection what_is_asked(App& app, const Arguments& arguments) {
+  if (arguments.has("for")) {
+    const Version known =
+        choose_known_for(app, arguments, parse_request(arguments.operand(0).value_or("latest")));
+    return {{Request::Kind::number, known}, Selection::Source::argument};
+  }
   if (const auto typed = arguments.operand(0))
     return {parse_request(*typed), Selection::Source::argument};
   if (arguments.has("list") || arguments.has("from"))
@@ -185,6 +191,7 @@ std::vector<Flag> flags() {
        {"platform", "with --dry-run or --list, plan for another machine", "PLATFORM",
         [](App&) { return platforms(); }},
        {.name = "force", .help = "replace the installed toolkit", .letter = 'f'},
+       for_flag(),
        yes_flag()});
   return all;
 }

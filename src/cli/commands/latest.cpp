@@ -1,3 +1,4 @@
+#include "cli/choice.hpp"
 #include "cli/commands/all.hpp"
 
 namespace cudaenv {
@@ -5,7 +6,13 @@ namespace {
 
 int run(App& app, const Arguments& arguments) {
   const Request request = parse_request(arguments.operand(0).value_or("latest"));
-  const Entry* entry = resolve({request, Selection::Source::argument}, app.index());
+  if (arguments.has("known")) {
+    print_lines({choose_known_for(app, arguments, request).series().str()});
+    return 0;
+  }
+  const Entry* entry = arguments.has("for")
+                           ? &choose_for(app, arguments, request)
+                           : resolve({request, Selection::Source::argument}, app.index());
   print_lines({entry != nullptr ? app.index().request_for(*entry).str() : "system"});
   return 0;
 }
@@ -17,7 +24,11 @@ Command latest_command() {
       .name = "latest",
       .operands = "[PREFIX]",
       .summary = "Print the newest toolkit, or the newest that starts with PREFIX",
-      .examples = {"cudaenv latest", "cudaenv latest 12"},
+      .examples = {"cudaenv latest 12", "cudaenv latest --known --for driver=470.57,gpu=sm_70"},
+      .flags = {for_flag(),
+                {.name = "known",
+                 .help = "answer from the table, whatever is installed",
+                 .letter = 'k'}},
       .most_operands = 1,
       .choices = version_choices,
       .run = run,

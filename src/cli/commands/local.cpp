@@ -29,6 +29,7 @@ int run(App& app, const Arguments& arguments) {
                 choice ? std::optional(choice->request) : std::nullopt);
   if (!choice) return 0;
   warn_if_ineffective(app);
+  warn_if_unfit(app, *choice);
   if (choice->entry != nullptr) {
     for (const auto& stale : stale_build_directories(directory, *choice->entry, app.index())) {
       log::warn(stale);
@@ -47,7 +48,8 @@ Command local_command() {
       .details =
           "The choice goes into `.cuda-version`, which belongs in version control. `12` and `12.4` "
           "mean the newest toolkit that starts so.",
-      .examples = {"cudaenv local 12.4", "cudaenv local latest", "cudaenv local --unset"},
+      .examples = {"cudaenv local 12.4", "cudaenv local --for matlab=R2019a",
+                   "cudaenv local --unset"},
       .flags = choice_flags(),
       .most_operands = 1,
       .choices = version_choices,

@@ -1,0 +1,115 @@
+#include "cli/commands/all.hpp"
+#include "config/json_text.hpp"
+#include "core/log.hpp"
+#include "doctor/host_compiler.hpp"
+#include "doctor/trial.hpp"
+
+namespace cudaenv {
+namespace {
+
+std::string severity_name(Severity severity) {
+  return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
+}
+
+Strings picture(const Examination& seen) {
+  const Driver& driver = seen.driver;
+  const Version reach = newest_cuda_for(driver);
+  std::vector<Strings> rows{
+      {"selection", seen.selection ? seen.selection->request.str() + seen.selection->origin_note()
+                                   : "cannot be read"}};
+  rows.push_back({"toolkit", seen.toolkit
+                                 ? cat(seen.toolkit->version.str(), " in ", seen.toolkit->toolkit,
+                                       " (", seen.toolkit->origin, ")")
+                                 : "none"});
+  if (seen.toolkit) {
+    rows.push_back({"host compiler", examine_host_compiler(seen.context, seen.index, *seen.toolkit,
+                                                           seen.host_config(), seen.is_selected())
+                                         .description});
+  }
+  rows.push_back(
+      {"driver",
+       driver.spelled.empty()
+           ? "none"
+           : cat(driver.spelled, reach.empty() ? "" : ", which runs CUDA up to ", reach.str())});
+  for (const auto& gpu : driver.gpus) {
+    rows.push_back({"GPU", cat(gpu.name, gpu.capability.empty() ? "" : ", compute capability ",
+                               gpu.capability.str())});
+  }
+  if (driver.gpus.empty()) rows.push_back({"GPU", driver.spelled.empty() ? "none" : "not known"});
+  return align(rows);
+}
+
+void print_text(const Examination& seen, const Findings& findings) {
+  Strings rows = picture(seen);
+  for (const auto& finding : findings) {
+    rows.push_back(cat("\n", severity_name(finding.severity), "[", finding.code,
+                       "]: ", replace_all(finding.message, "\n", "\n    ")));
+    if (!finding.fix.empty()) rows.push_back(cat("  fix: ", finding.fix));
+  }
+  if (findings.empty()) rows.emplace_back("\nNothing is wrong.");
+  print(log::printable(join(rows, "\n")) + "\n");
+}
+
+void print_json(const Findings& findings) {
+  Strings objects;
+  for (const auto& finding : findings) {
+    objects.push_back(json_object({{"code", json_string(finding.code)},
+                                   {"severity", json_string(severity_name(finding.severity))},
+                                   {"message", json_string(finding.message)},
+                                   {"fix", json_string(finding.fix)}}));
+  }
+  print_lines({json_object({{"findings", json_array(objects)}})});
+}
+
+/// As `cudaenv exec nvcc` would.
+void compile(App& app, const Examination& seen, Findings& findings) {
+  try {
+    const Entry* entry = resolve(*seen.selection, app.index());
+    Variables variables = app.context().variables;
+    if (entry != nullptr) apply_changes(app.environment(entry), variables);
+    variables.set(version_variable,
+                  entry != nullptr ? app.index().request_for(*entry).str() : "system");
+    compile_trial(join_path(app.root().shims(), "nvcc"), variables, seen, findings);
+  } catch (const Error& error) {
+    findings.push_back({"compile", Severity::error, error.what(), "cudaenv rehash"});
+  }
+}
+
+int run(App& app, const Arguments& arguments) {
+  const auto broken = app.tolerate_broken_settings();
+  const Examination seen(app.context(), app.settings(), broken.has_value());
+  Findings findings = run_checks(seen);
+  if (broken)
+    findings.push_back({"bad-settings", Severity::error, broken->what(),
+                        cat("$EDITOR ", log::pasteable(app.root().config_file()))});
+  if (seen.root_error)
+    findings.push_back(
+        {"damaged-home", Severity::error, seen.root_error->what(), "cudaenv rehash"});
+  if (arguments.has("compile") && !seen.selection_error) compile(app, seen, findings);
+  std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
+
+  if (arguments.has("json")) {
+    print_json(findings);
+  } else {
+    print_text(seen, findings);
+  }
+  return !findings.empty() && findings.front().severity == Severity::error ? 1 : 0;
+}
+
+}  // namespace
+
+Command doctor_command() {
+  return {
+      .name = "doctor",
+      .summary = "Explain what is wrong with this machine's CUDA",
+      .details =
+          "It judges the environment that it is started in, and changes nothing. The exit status "
+          "is 1 only if it finds an error.",
+      .examples = {"cudaenv doctor", "cudaenv doctor --compile", "cudaenv doctor --json"},
+      .flags = {{"compile", "also build a small kernel, and run it if there is a GPU"},
+                {"json", "print the findings as JSON"}},
+      .run = run,
+  };
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,73 @@
+#include "doctor/host_compiler.hpp"
+#include "cli/commands/all.hpp"
+#include "core/log.hpp"
+#include "core/system_tool.hpp"
+#include "platform/files.hpp"
+#include "toolkit/host_compiler.hpp"
+#include "toolkit/identify.hpp"
+
+namespace cudaenv {
+namespace {
+
+std::string compiler_named(const std::string& typed, const Context& context) {
+  if (typed == default_compiler) return typed;
+  const auto found = find_on_path(typed, context.variables);
+  if (!found || !is_program(*found)) throw Error(cat("there is no compiler `", typed, "`"));
+  // nvcc needs the pair, and people name either.
+  const std::string given = context.absolute_path(*found);
+  const std::string cxx = join_path(parent_of(given), replace_all(base_name(given), "gcc", "g++"));
+  for (const auto& path : {cxx, c_compiler_for(cxx)}) {
+    if (path.find_first_of("\t\n") != std::string::npos ||
+        CompilerFinder(context, {}).version_of(path).empty()) {
+      throw Error(cat(path, " is not a working gcc or clang"));
+    }
+  }
+  return cxx;
+}
+
+int run(App& app, const Arguments& arguments) {
+  Strings operands = arguments.operands;
+  const auto chosen = take_version_argument(operands, 0);
+  if (operands.size() > (arguments.has("unset") ? 0U : 1U)) {
+    throw usage_error(command_named("host-compiler"), "name one compiler, or give `--unset`");
+  }
+  const Selection selection = app.selection(chosen);
+  const Entry* entry = resolve(selection, app.index());
+  if (entry == nullptr)
+    throw Error("under `system` nvcc is left alone", "select a toolkit first, or give `+VERSION`");
+
+  const bool changes = arguments.has("unset") || !operands.empty();
+  if (changes) {
+    write_compiler_choice(app.root(), entry->name,
+                          operands.empty()
+                              ? std::nullopt
+                              : std::optional(compiler_named(operands.front(), app.context())));
+    entry = resolve(selection, app.refresh());
+  }
+  const HostCompilerReport report = examine_host_compiler(
+      app.context(), app.index(), *entry,
+      read_host_config({join_path(app.root().home(entry->name), "include")}), true);
+  if (!changes) print_lines({report.description});
+  if (report.finding) log::warn(report.finding->message, cat("run `", report.finding->fix, "`"));
+  return 0;
+}
+
+}  // namespace
+
+Command host_compiler_command() {
+  return {
+      .name = "host-compiler",
+      .operands = "[+VERSION] [COMPILER]",
+      .summary = "Show or set the C++ compiler that a toolkit's nvcc uses",
+      .details =
+          "Left to itself, cudaenv picks an older g++ when the default is too new. `default` turns "
+          "that off. Other compiles are not affected, and `-ccbin` always wins.",
+      .examples = {"cudaenv host-compiler", "cudaenv host-compiler +11.8 g++-11",
+                   "cudaenv host-compiler --unset"},
+      .flags = {{"unset", "let cudaenv choose again"}},
+      .most_operands = 2,
+      .run = run,
+  };
+}
+
+}  // namespace cudaenv

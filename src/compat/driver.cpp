@@ -1,0 +1,100 @@
+#include "compat/driver.hpp"
+
+#include "compat/facts.hpp"
+#include "core/system_tool.hpp"
+#include "platform/child.hpp"
+#include "platform/files.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr std::chrono::seconds patience(5);
+
+/// The first word that is a version with a dot in it.
+std::string first_version(std::string_view text) {
+  for (const auto& word : words(text)) {
+    if (contains(word, ".") && Version::parse(word)) return word;
+  }
+  return {};
+}
+
+std::string after_either(std::string_view text, std::string_view one, std::string_view other) {
+  return first_version(line_after(text, contains(text, one) ? one : other).value_or(""));
+}
+
+std::string library_version(const Context& context) {
+  for (const auto& link : glob(context.system_path("/usr"), "lib/*-linux-gnu/libcuda.so.1")) {
+    return first_version(line_after(real_path(link).value_or(""), "libcuda.so.").value_or(""));
+  }
+  const auto file = real_path(context.system_path("/usr/lib64/libcuda.so.1"));
+  return first_version(line_after(file.value_or(""), "libcuda.so.").value_or(""));
+}
+
+void ask_smi(const std::string& smi, const Context& context, Ask ask, Driver& driver) {
+  const auto run = [&](Strings arguments) {
+    arguments.insert(arguments.begin(), smi);
+    return run_child({smi, arguments, context.variables}, {.time_limit = patience});
+  };
+  const ChildResult banner = run({});
+  if (banner.status != 0) {
+    const Strings said = lines(banner.out + banner.err);
+    driver.trouble = banner.stopped ? "it did not answer within 5 seconds"
+                     : said.empty() ? cat("exit status ", std::to_string(banner.status))
+                                    : join(said, "; ");
+    return;
+  }
+  // The banner changed with driver 610. Under WSL its first number is not the driver's.
+  if (driver.spelled.empty())
+    driver.spelled = after_either(banner.out, "Driver Version:", "KMD Version:");
+  driver.newest_cuda =
+      Version::parse(after_either(banner.out, "CUDA Version:", "CUDA UMD Version:"))
+          .value_or(Version{});
+  if (ask == Ask::files) return;
+
+  ChildResult listed = run({"--query-gpu=name,compute_cap", "--format=csv,noheader"});
+  if (listed.status != 0 && !listed.stopped)
+    listed = run({"--query-gpu=name", "--format=csv,noheader"});
+  for (const auto& line : listed.status == 0 ? lines(listed.out) : Strings{}) {
+    const Strings fields = split(line, ',');
+    driver.gpus.push_back(
+        {fields.front(), Version::parse(trim(fields.back())).value_or(Version{})});
+  }
+}
+
+}  // namespace
+
+Driver read_driver(const Context& context, Ask ask) {
+  Driver driver;
+  const std::string wsl = context.system_path("/usr/lib/wsl/lib");
+  if (exists(join_path(wsl, "libcuda.so.1")) || exists(context.system_path("/dev/dxg"))) {
+    driver.system = "windows";
+  } else if (exists(context.system_path("/etc/nv_tegra_release"))) {
+    driver.system = "jetson";
+  }
+  const std::string module = read_or_empty(context.system_path("/proc/driver/nvidia/version"));
+  driver.spelled = first_version(line_after(module, "NVRM version:").value_or(""));
+  if (driver.spelled.empty()) {
+    driver.spelled =
+        first_version(read_start(context.system_path("/sys/module/nvidia/version"), 64));
+  }
+  if (driver.system == "linux") driver.library_version = library_version(context);
+
+  if (ask == Ask::everything || driver.system == "windows") {
+    const std::string smi =
+        find_trusted("nvidia-smi", context.variables).value_or(join_path(wsl, "nvidia-smi"));
+    if (is_program(smi)) ask_smi(smi, context, ask, driver);
+  }
+  driver.version = Version::parse(driver.spelled).value_or(Version{});
+  return driver;
+}
+
+Version newest_cuda_for(const Driver& driver) {
+  Version newest;
+  for (const auto& [series, known] : facts().series) {
+    const auto own = known.driver.find(driver.system);
+    if (own != known.driver.end() && driver.version >= own->second) newest = series;
+  }
+  return driver.newest_cuda.empty() ? newest : driver.newest_cuda;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,89 @@
+#include "compat/facts.hpp"
+
+#include <toml++/toml.h>
+
+#include "embedded/facts_toml.hpp"
+
+namespace cudaenv {
+namespace {
+
+using View = toml::node_view<const toml::node>;
+
+Version version_of(std::string_view text) {
+  return Version::parse(text).value_or(Version{});
+}
+
+Version version_of(View node) {
+  return node.is_integer() ? Version{node.value_or(0)}
+                           : version_of(node.value_or(std::string_view()));
+}
+
+Range range_of(View node) {
+  return {version_of(node["from"]), version_of(node["to"])};
+}
+
+template <typename Visit>
+void each(View table, const Visit& visit) {
+  if (!table.is_table()) return;
+  for (const auto& [key, node] : *table.as_table()) visit(std::string(key.str()), View(node));
+}
+
+SeriesFacts series_of(View row) {
+  SeriesFacts series{{},
+                     {},
+                     {version_of(row["gcc"]), version_of(row["clang"]), range_of(row["msvc"])},
+                     range_of(row["gpus"]),
+                     {}};
+  each(row["driver"],
+       [&](const std::string& system, View value) { series.driver[system] = version_of(value); });
+  each(row["floor"],
+       [&](const std::string& system, View value) { series.floor[system] = version_of(value); });
+  if (const auto* keys = row["unverified"].as_array()) {
+    for (const auto& key : *keys) series.unverified.emplace_back(key.value_or(""));
+  }
+  return series;
+}
+
+Facts load() {
+  const toml::table table = toml::parse(embedded::facts_toml);
+  Facts all;
+  each(table["series"],
+       [&](const std::string& key, View row) { all.series[version_of(key)] = series_of(row); });
+  each(table["update_driver"], [&](const std::string& system, View rows) {
+    each(rows, [&](const std::string& key, View value) {
+      all.update_driver[system][version_of(key)] = version_of(value);
+    });
+  });
+  each(table["gpu"],
+       [&](const std::string& key, View row) { all.gpu[version_of(key)] = range_of(row); });
+  each(table["clang"], [&](const std::string& key, View row) {
+    all.clang[version_of(key)] = {version_of(row[0]), version_of(row[1])};
+  });
+  each(table["matlab"], [&](const std::string& key, View row) {
+    all.matlab[lower(key)] = {version_of(row["cuda"]), row["unverified"].value_or(false)};
+  });
+  for (const auto& node : *table["glibc"].as_array()) {
+    const View row(node);
+    all.glibc.push_back({range_of(row["glibc"]), range_of(row["cuda"]),
+                         row["function"].value_or(""), row["symptom"].value_or(""),
+                         row["unverified"].value_or(false)});
+  }
+  each(table["msvc_library"], [&](const std::string& key, View value) {
+    all.msvc_library[version_of(key)] = version_of(value);
+  });
+  return all;
+}
+
+}  // namespace
+
+const SeriesFacts* Facts::of(const Version& version) const {
+  const auto found = series.find(version.series());
+  return found == series.end() ? nullptr : &found->second;
+}
+
+const Facts& facts() {
+  static const Facts table = load();
+  return table;
+}
+
+}  // namespace cudaenv

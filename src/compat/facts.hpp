@@ -1,0 +1,78 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/version.hpp"
+#include "platform/text.hpp"
+
+// The table in `facts.toml`. An empty Version is not known.
+namespace cudaenv {
+
+/// Both ends are included, each at its own precision: 13.2 is within a range that ends at 13.
+struct Range {
+  Version from{};
+  Version to{};
+
+  [[nodiscard]] bool is_below(const Version& version) const {
+    return version.first(from.size()) < from;
+  }
+  [[nodiscard]] bool is_above(const Version& version) const {
+    return version.first(to.size()) > to;
+  }
+  [[nodiscard]] bool holds(const Version& version) const {
+    return !is_below(version) && !is_above(version);
+  }
+};
+
+/// The host compilers that a toolkit accepts. MSVC's versions are `_MSC_VER`.
+struct CompilerLimits {
+  Version gcc{};
+  Version clang{};
+  Range msvc{};
+};
+
+struct SeriesFacts {
+  /// By `linux` and `windows`.
+  std::map<std::string, Version> driver;
+  std::map<std::string, Version> floor;
+  CompilerLimits compilers;
+  Range gpus;
+  Strings unverified;
+};
+
+struct ClangFacts {
+  Version supported;
+  Version known;
+};
+
+struct MatlabFacts {
+  Version cuda;
+  bool unverified = false;
+};
+
+struct GlibcClash {
+  Range glibc;
+  Range cuda;
+  std::string function;  ///< the declaration that people patch, if that cures it
+  std::string symptom;
+  bool unverified = false;
+};
+
+struct Facts {
+  std::map<Version, SeriesFacts> series;
+  std::map<std::string, std::map<Version, Version>> update_driver;
+  std::map<Version, Range> gpu;
+  std::map<Version, ClangFacts> clang;
+  std::map<std::string, MatlabFacts> matlab;  ///< by the release in lower case
+  std::vector<GlibcClash> glibc;
+  std::map<Version, Version> msvc_library;
+
+  /// Null for a release that the table does not know.
+  [[nodiscard]] const SeriesFacts* of(const Version& version) const;
+};
+
+const Facts& facts();
+
+}  // namespace cudaenv

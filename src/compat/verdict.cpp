@@ -1,0 +1,134 @@
+#include "compat/verdict.hpp"
+
+#include <set>
+
+#include "compat/releases.hpp"
+
+namespace cudaenv {
+namespace {
+
+Version lookup(const std::map<std::string, Version>& by_system, const std::string& system) {
+  const auto found = by_system.find(system);
+  return found == by_system.end() ? Version{} : found->second;
+}
+
+/// NVIDIA writes every field after the first with two digits at least.
+std::string spell_driver(const Version& driver) {
+  std::string text = std::to_string(driver[0]);
+  for (size_t at = 1; at < driver.size(); ++at)
+    text += cat(driver[at] < 10 ? ".0" : ".", std::to_string(driver[at]));
+  return text;
+}
+
+/// At the precision of the shorter, so that `driver=470` stands for the whole branch.
+bool reaches(const Version& driver, const Version& needed) {
+  return driver >= needed.first(driver.size());
+}
+
+std::string name_of(const Version& toolkit) {
+  return cat("CUDA ", toolkit.series().str());
+}
+
+}  // namespace
+
+Verdict fit_driver(const Version& toolkit, const Driver& driver) {
+  if (driver.version.empty() || driver.system == "jetson") return {};
+  // A release beyond the table needs at least what the last one before it does.
+  const auto next = facts().series.upper_bound(toolkit.series());
+  if (next == facts().series.begin()) return {};
+  const auto& [series, known] = *std::prev(next);
+  const bool is_known = series == toolkit.series();
+
+  Version own = lookup(known.driver, driver.system);
+  const auto& updates = facts().update_driver.at(driver.system);
+  if (const auto update = updates.find(toolkit); update != updates.end()) own = update->second;
+  const Version listed_floor = lookup(known.floor, driver.system);
+  const Version floor = listed_floor.empty() ? own : listed_floor;
+  const std::string has = cat("driver ", driver.spelled);
+
+  if (!reaches(driver.version, floor)) {
+    return {is_known ? Severity::error : Severity::warning,
+            cat(name_of(toolkit), " needs driver ", spell_driver(floor),
+                " or later, so its programs cannot run on ", has),
+            true};
+  }
+  const bool says_older = !driver.newest_cuda.empty() && driver.newest_cuda < toolkit.series();
+  if (!reaches(driver.version, own) || (says_older && (own.empty() || !is_known))) {
+    return {Severity::warning,
+            cat(name_of(toolkit), " is newer than ", has,
+                own.empty() || !is_known ? "" : cat(" (it goes with ", spell_driver(own), ")"),
+                ": its programs run, but their PTX cannot be compiled at run time and newer "
+                "features may fail")};
+  }
+  if ((!is_known || own.empty()) && driver.newest_cuda.empty()) {
+    return {Severity::note, cat("it is not known which driver ", name_of(toolkit), " needs")};
+  }
+  return {};
+}
+
+Verdict fit_gpu(const Version& toolkit, const Version& capability) {
+  const SeriesFacts* known = facts().of(toolkit);
+  const auto listed = facts().gpu.find(capability);
+  const bool is_listed = listed != facts().gpu.end();
+  const std::string gpu = cat("compute capability ", capability.str());
+  if (is_listed ? listed->second.is_above(toolkit)
+                : known != nullptr && known->gpus.is_below(capability)) {
+    const bool is_sure = known != nullptr && !has(known->unverified, "gpus");
+    return {is_sure ? Severity::error : Severity::warning,
+            cat(name_of(toolkit), " no longer compiles for ", gpu), true};
+  }
+  if (is_listed ? listed->second.is_below(toolkit)
+                : known != nullptr && known->gpus.is_above(capability)) {
+    return {Severity::warning,
+            cat(name_of(toolkit), " does not know ", gpu, ", so only embedded PTX can run on it")};
+  }
+  return {};
+}
+
+Verdict fit_clang(const Version& toolkit, const Version& clang) {
+  const auto next = facts().clang.upper_bound(clang.first(1));
+  const std::string name = cat("clang ", clang.first(1).str());
+  if (next == facts().clang.begin())
+    return {Severity::warning, cat(name, " is too old to be known")};
+  const auto& [major, known] = *std::prev(next);
+  if (toolkit.series() <= known.supported) return {};
+  if (next == facts().clang.end() && major != clang.first(1)) {
+    return {Severity::note, cat("it is not known whether ", name, " supports ", name_of(toolkit))};
+  }
+  return {Severity::warning,
+          cat(name, " supports CUDA up to ", known.supported.str(), ", and with ",
+              toolkit.series().str(),
+              toolkit[0] > known.known[0] ? " it is likely to fail" : " it warns and carries on")};
+}
+
+Verdict fit_matlab(const Version& toolkit, const std::string& release, const Version& wanted) {
+  if (toolkit.series() == wanted) return {};
+  return {Severity::warning, cat("MATLAB ", release, " needs CUDA ", wanted.str(),
+                                 " whatever the driver says, and mexcuda passes over ",
+                                 toolkit.series().str(), " in silence")};
+}
+
+Verdict fit_torch(const Version& toolkit, const Version& built_for) {
+  if (toolkit.series() == built_for.series()) return {};
+  const bool refuses = toolkit[0] != built_for[0];
+  return {refuses ? Severity::error : Severity::warning,
+          cat("PyTorch was built for CUDA ", built_for.str(), ", and ",
+              refuses ? "refuses to build" : "warns when it builds", " extensions with ",
+              toolkit.series().str())};
+}
+
+std::vector<Version> known_toolkits() {
+  std::set<Version> all;
+  for (const auto& [series, known] : facts().series) all.insert(series);
+  for (const auto& release : known_releases()) all.insert(release.label);
+  return {all.begin(), all.end()};
+}
+
+std::string describe_span(const std::vector<Version>& toolkits) {
+  if (toolkits.empty()) return "none";
+  const std::string first = toolkits.front().series().str();
+  const std::string last = toolkits.back().series().str();
+  return first == last ? first : cat(first, " to ", last);
+}
+
+}  // namespace cudaenv

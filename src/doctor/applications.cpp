@@ -1,0 +1,88 @@
+#include "doctor/applications.hpp"
+
+#include "compat/facts.hpp"
+#include "core/system_tool.hpp"
+#include "platform/files.hpp"
+#include "toolkit/host_compiler.hpp"
+#include "toolkit/identify.hpp"
+#include "toolkit/python.hpp"
+
+namespace cudaenv {
+namespace {
+
+std::optional<Matlab> matlab_in(const std::string& top) {
+  const std::string info = read_or_empty(join_path(top, "VersionInfo.xml"));
+  const std::string release(line_after(info, "<release>").value_or(base_name(top)).substr(0, 6));
+  if (!matches("R20*", release)) return std::nullopt;
+  Matlab matlab = matlab_of_release(release);
+  for (const auto& header : glob(top, "sys/cuda/*/cuda/include/cuda.h")) {
+    matlab.cuda = header_version(header, "CUDA_VERSION").value_or(matlab.cuda);
+  }
+  return matlab;
+}
+
+/// The prefix of the program that a name on PATH really is.
+std::optional<std::string> prefix_of(std::string_view name, const Context& context) {
+  const auto path = find_trusted(name, context.variables);
+  if (!path) return std::nullopt;
+  return parent_of(parent_of(real_path(*path).value_or(*path)));
+}
+
+}  // namespace
+
+Matlab matlab_of_release(const std::string& release) {
+  const std::string key = lower(release).starts_with('r') ? lower(release) : "r" + lower(release);
+  const auto known = facts().matlab.find(key);
+  return {"R" + key.substr(1), known == facts().matlab.end() ? Version{} : known->second.cuda};
+}
+
+std::optional<Matlab> find_matlab(const Context& context) {
+  Strings places = glob(context.system_path("/usr/local/MATLAB"), "R20*");
+  if (const auto on_path = prefix_of("matlab", context)) places.push_back(*on_path);
+  for (auto place = places.rbegin(); place != places.rend(); ++place) {
+    if (auto matlab = matlab_in(*place)) return matlab;
+  }
+  return std::nullopt;
+}
+
+std::optional<Version> find_torch(const Context& context) {
+  Strings prefixes = python_environments(context);
+  if (prefixes.empty()) {
+    prefixes = {join_path(context.user_home(), ".local"),
+                prefix_of("python3", context).value_or(""), context.system_path("/usr/local")};
+  }
+  for (const auto& prefix : prefixes) {
+    for (const auto& packages : package_directories(prefix)) {
+      // The line is `cuda = '12.6'`, with or without a type, or it ends in None.
+      const std::string file = "\n" + read_or_empty(join_path(packages, "torch/version.py"));
+      const auto line = line_after(file, "\ncuda");
+      if (!line) continue;
+      return Version::parse(trim(line_after(*line, "=").value_or(""), "'\""))
+          .value_or(Version{})
+          .series();
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Version> find_clang(const Context& context) {
+  constexpr int newest_tried = 40;
+  Strings names{"clang++", "clang"};
+  for (int major = newest_tried; major >= 8; --major)
+    names.push_back(cat("clang++-", std::to_string(major)));
+  for (const auto& name : names) {
+    const auto path = find_trusted(name, context.variables);
+    if (!path) continue;
+    // Its file's name usually tells, and starting it takes longer than the rest of `doctor`.
+    const std::string real = real_path(*path).value_or(*path);
+    for (const char* marker : {"/llvm-", "/bin/clang-"}) {
+      if (auto version = Version::parse_start(line_after(real, marker).value_or("")))
+        return version;
+    }
+    const Version version = CompilerFinder(context, {}).version_of(*path);
+    if (!version.empty()) return version;
+  }
+  return std::nullopt;
+}
+
+}  // namespace cudaenv

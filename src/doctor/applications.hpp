@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/context.hpp"
+#include "core/version.hpp"
+
+// The programs that demand a particular toolkit, read from their files.
+namespace cudaenv {
+
+struct Matlab {
+  std::string release;  ///< such as R2019a
+  Version cuda{};       ///< empty if not known
+};
+
+/// The one on PATH, else the newest in the usual place. Its bundled headers outrank the table.
+std::optional<Matlab> find_matlab(const Context& context);
+Matlab matlab_of_release(const std::string& release);
+
+/// The CUDA that the active Python's PyTorch was built for; empty for a CPU build. It is not
+/// imported.
+std::optional<Version> find_torch(const Context& context);
+
+/// The version of the clang on PATH.
+std::optional<Version> find_clang(const Context& context);
+
+}  // namespace cudaenv

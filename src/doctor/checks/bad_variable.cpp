@@ -1,0 +1,42 @@
+// A variable that build tools take for the root is not the selected toolkit's root.
+#include "core/log.hpp"
+#include "doctor/checks/all.hpp"
+#include "platform/files.hpp"
+#include "toolkit/discovery.hpp"
+
+namespace cudaenv {
+namespace {
+
+std::string fault_in(const std::string& value, const std::string& cuda_home,
+                     const Examination& seen) {
+  if (split_list(value).size() > 1) return "is a list; it must be one directory";
+  if (base_name(normalize(value)) == "bin") return "ends in `bin`; it must be the directory above";
+  if (!is_directory(value)) return "is not a directory";
+  const auto found = toolkit_at(value, seen.context);
+  if (!found) return "holds no toolkit";
+  if (seen.toolkit && found->toolkit.directory != seen.toolkit->toolkit) {
+    return cat("is not the toolkit of `nvcc`, CUDA ", seen.toolkit->name);
+  }
+  const auto other = toolkit_at(cuda_home, seen.context);
+  return !seen.toolkit && other && other->toolkit.directory != found->toolkit.directory
+             ? "differs from CUDA_HOME"
+             : "";
+}
+
+}  // namespace
+
+void check_bad_variable(const Examination& seen, Findings& findings) {
+  const Variables& variables = seen.context.variables;
+  for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"}) {
+    const std::string value = variables.get(name);
+    const auto home = seen.index.home_part(value);
+    if (value.empty() || (home && home->name == placeholder_name && seen.selection_error)) continue;
+    const std::string fault = fault_in(value, variables.get("CUDA_HOME"), seen);
+    if (fault.empty()) continue;
+    findings.push_back({"bad-variable", Severity::warning,
+                        cat(name, " is `", value, "`, which ", fault),
+                        seen.is_selected() ? seen.environment_command() : cat("unset ", name)});
+  }
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,33 @@
+// Through the one shared shim, ccache cannot tell toolkits apart.
+#include "core/environment.hpp"
+#include "core/system_tool.hpp"
+#include "doctor/checks/all.hpp"
+#include "platform/files.hpp"
+
+namespace cudaenv {
+
+void check_ccache(const Examination& seen, Findings& findings) {
+  const Context& context = seen.context;
+  const Strings path = search_path(context.variables);
+  const auto first = std::ranges::find_if(
+      path, [&](const std::string& directory) { return seen.index.owns(directory); });
+  if (first == path.end() || seen.index.home_part(*first) ||
+      !find_on_path("ccache", context.variables))
+    return;
+
+  std::string configuration = context.variables.get("CCACHE_COMPILERCHECK");
+  for (const auto& file : {context.variables.get("CCACHE_CONFIGPATH"),
+                           join_path(context.variables.get("CCACHE_DIR"), "ccache.conf"),
+                           join_path(context.user_home(), ".config/ccache/ccache.conf"),
+                           join_path(context.user_home(), ".ccache/ccache.conf"),
+                           context.system_path("/etc/ccache.conf")}) {
+    if (is_absolute(file)) configuration += read_or_empty(file);
+  }
+  if (contains(configuration, "%compiler%")) return;
+  findings.push_back({"ccache", Severity::warning,
+                      "without the hook, ccache sees one nvcc for all toolkits, and after a change "
+                      "of pin returns the old one's objects",
+                      "ccache --set-config 'compiler_check=%compiler% --version'"});
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,36 @@
+// Another toolkit's headers are where compilers look first, or last.
+#include <functional>
+
+#include "doctor/checks/all.hpp"
+#include "platform/files.hpp"
+
+namespace cudaenv {
+
+void check_foreign_headers(const Examination& seen, Findings& findings) {
+  const Variables& variables = seen.context.variables;
+  const std::string own = seen.file("include/cuda_runtime.h").value_or("");
+  const auto is_foreign = [&](const std::string& directory) {
+    const std::string header = join_path(directory, "cuda_runtime.h");
+    return is_absolute(directory) && exists(header) && !same_file(header, own);
+  };
+  for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) {
+    Strings foreign = split_list(variables.get(name));
+    std::erase_if(foreign, std::not_fn(is_foreign));
+    if (foreign.empty()) continue;
+    findings.push_back(
+        {"foreign-headers", Severity::error,
+         cat(name, " has ", join(foreign, " and "),
+             ", whose CUDA headers g++ and clang prefer to those of ", seen.toolkit->name),
+         removal_command(name, foreign, variables)});
+  }
+  if (const std::string system = seen.context.system_path("/usr/include"); is_foreign(system)) {
+    findings.push_back({"foreign-headers", Severity::warning,
+                        cat(system,
+                            " has the distribution's CUDA headers: clang prefers them, and nvcc "
+                            "takes any that CUDA ",
+                            seen.toolkit->name, " lacks"),
+                        "sudo apt remove nvidia-cuda-dev"});
+  }
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,36 @@
+// The project has a lock, and its builds would use something else.
+#include "core/log.hpp"
+#include "doctor/checks/all.hpp"
+#include "install/lock_file.hpp"
+#include "install/store.hpp"
+
+namespace cudaenv {
+
+void check_lock(const Examination& seen, Findings& findings) {
+  if (!seen.selection || seen.selection->source != Selection::Source::pin) return;
+  const std::string path = join_path(seen.project(), lock_name);
+  const auto report = [&](const std::string& message, const char* fix) {
+    findings.push_back({"lock-differs", Severity::warning, message, fix});
+  };
+  try {
+    const auto lock = read_lock(path);
+    if (!lock || !seen.toolkit) return;
+    if (seen.toolkit->version.series() != lock->release.series()) {
+      report(cat(path, " is for CUDA ", lock->release.str(), ", but the pin selects ",
+                 seen.toolkit->name),
+             "cudaenv lock");
+      return;
+    }
+    const auto record = read_record(seen.toolkit->toolkit);
+    const Strings clashes =
+        record ? differences(lock->plan_for(record->platform, path).components, record->components)
+               : Strings{"cudaenv did not install it"};
+    if (clashes.empty()) return;
+    report(cat("CUDA ", seen.toolkit->name, " differs from ", path, ": ", join(clashes, "; ")),
+           "cudaenv install");
+  } catch (const Error& error) {
+    report(error.what(), "git checkout cuda.lock");
+  }
+}
+
+}  // namespace cudaenv

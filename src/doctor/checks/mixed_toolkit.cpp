@@ -1,0 +1,60 @@
+// The compiler, the assembler, the headers and the runtime are not of one release.
+#include "doctor/checks/all.hpp"
+#include "platform/files.hpp"
+#include "toolkit/identify.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// A name with fewer than three numbers is a soname, of which only the major is true.
+std::optional<Version> runtime_version(const std::string& library) {
+  const auto version = Version::parse(line_after(base_name(library), ".so.").value_or(""));
+  if (!version) return std::nullopt;
+  return version->first(version->size() >= 3 ? 2 : 1);
+}
+
+}  // namespace
+
+void check_mixed_toolkit(const Examination& seen, Findings& findings) {
+  const Version series = seen.toolkit->version.series();
+  Strings parts{cat("compiler ", series.str())};
+  bool is_mixed = false;
+  const auto add = [&](const char* part, const std::string& path,
+                       const std::optional<Version>& version) {
+    if (!version) return;
+    parts.push_back(cat(part, " ", version->str(), " (", path, ")"));
+    is_mixed |= !series.starts_with(*version);
+  };
+  if (const auto ptxas = seen.toolkit->tool_path("ptxas")) {
+    const auto version = embedded_version(*ptxas);
+    add("assembler", *ptxas, version ? std::optional(version->series()) : std::nullopt);
+  }
+  if (const auto header = seen.file("include/cuda.h"))
+    add("headers", *header, header_version(*header, "CUDA_VERSION"));
+  if (const auto header = seen.file("include/cuda_runtime_api.h")) {
+    add("runtime headers", *header, header_version(*header, "CUDART_VERSION"));
+  }
+  if (const auto library = seen.file("lib64/libcudart.so"))
+    add("runtime", *library, runtime_version(*library));
+  const bool is_broken = is_mixed;
+
+  // Programs load the first library of their soname, which all minors of a major share.
+  const std::string soname = series[0] >= 12   ? std::to_string(series[0])
+                             : series[0] == 11 ? "11.0"
+                                               : series.str();
+  for (const auto& directory : split_list(seen.context.variables.get("LD_LIBRARY_PATH"))) {
+    const auto library = real_path(join_path(directory, "libcudart.so." + soname));
+    if (!library) continue;
+    add("runtime on LD_LIBRARY_PATH", *library, runtime_version(*library));
+    break;
+  }
+  if (!is_mixed) return;
+  findings.push_back({"mixed-toolkit", Severity::error,
+                      cat("the parts of CUDA ", seen.toolkit->name,
+                          " come from different releases:\n", join(parts, "\n")),
+                      is_broken ? cat("cudaenv install --force ", series.str(), " && ",
+                                      seen.select_command(series.str()))
+                                : seen.environment_command()});
+}
+
+}  // namespace cudaenv

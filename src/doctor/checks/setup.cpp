@@ -1,0 +1,24 @@
+// cudaenv's own set-up: the shims and the hook.
+#include "core/environment.hpp"
+#include "doctor/checks/all.hpp"
+
+namespace cudaenv {
+
+void check_setup(const Examination& seen, Findings& findings) {
+  if (!seen.is_selected()) return;
+  const Variables& variables = seen.context.variables;
+  const auto ours = [&](const std::string& directory) { return seen.index.owns(directory); };
+  if (std::ranges::none_of(search_path(variables), ours)) {
+    findings.push_back(
+        {"shims-off-path", Severity::warning,
+         "cudaenv's shims are not on PATH, so only `cudaenv exec` uses the selected toolkit",
+         "cudaenv init --install"});
+  } else if (!seen.index.home_part(variables.get("CUDA_HOME")) && !variables.find("CUDAENV_UNDO")) {
+    findings.push_back(
+        {"no-hook", Severity::warning,
+         "this shell has the shims but no hook, so Make, CMake and clang may find another toolkit",
+         seen.environment_command()});
+  }
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,15 @@
+// A build directory of the project was configured for another toolkit.
+#include "doctor/checks/all.hpp"
+#include "toolkit/build_directories.hpp"
+
+namespace cudaenv {
+
+void check_stale_build(const Examination& seen, Findings& findings) {
+  if (seen.project().empty()) return;
+  for (const auto& stale : stale_build_directories(seen.project(), *seen.toolkit, seen.index)) {
+    findings.push_back({"stale-build", Severity::warning, stale.what(),
+                        std::string(trim(line_after(stale.hint(), "`").value_or(""), "`"))});
+  }
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,17 @@
+// The link-time stand-in for the driver's library would be loaded in its place.
+#include "doctor/checks/all.hpp"
+
+namespace cudaenv {
+
+void check_stubs(const Examination& seen, Findings& findings) {
+  Strings stubs = split_list(seen.context.variables.get("LD_LIBRARY_PATH"));
+  std::erase_if(stubs, [](const std::string& entry) { return !has(words(entry, "/"), "stubs"); });
+  if (stubs.empty()) return;
+  findings.push_back({"stubs", Severity::error,
+                      cat("LD_LIBRARY_PATH has ", join(stubs, " and "),
+                          ", which is for linking only; programs that load it fail with `CUDA "
+                          "driver is a stub library`"),
+                      removal_command("LD_LIBRARY_PATH", stubs, seen.context.variables)});
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,35 @@
+// MSBuild starts nvcc by its path, from files that name one version.
+#include "doctor/checks/all.hpp"
+#include "platform/files.hpp"
+
+namespace cudaenv {
+
+void check_vs_integration(const Examination& seen, Findings& findings) {
+  const std::string series = seen.toolkit->version.series().str();
+  const std::string props = cat("CUDA ", series, ".props");
+  const std::string studio = seen.context.variables.get("VSINSTALLDIR");
+  if (is_directory(studio) &&
+      glob(studio, cat("MSBuild/Microsoft/VC/*/BuildCustomizations/", props)).empty()) {
+    findings.push_back(
+        {"vs-integration", Severity::warning,
+         cat("Visual Studio lacks ", props,
+             ", so CMake says `No CUDA toolset found`; name the toolkit's directory, or use Ninja"),
+         cat("cmake -B build -T \"cuda=", seen.toolkit->toolkit, "\"")});
+  }
+  if (seen.project().empty()) return;
+  for (const char* pattern : {"*.vcxproj", "*/*.vcxproj"}) {
+    for (const auto& project : glob(seen.project(), pattern)) {
+      const std::string text = read_or_empty(project);
+      const auto named = Version::parse_start(line_after(text, "\\CUDA ").value_or(""));
+      if (!named || named->str() == series) continue;
+      findings.push_back(
+          {"stale-build", Severity::warning,
+           cat(project, " imports CUDA ", named->str(),
+               ".props, and MSBuild passes the shims by. Change both of its imports to ", series,
+               ", or follow it"),
+           seen.switch_command(*named)});
+    }
+  }
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,27 @@
+// LD_LIBRARY_PATH overrides a library that a Python wheel brings.
+#include "doctor/checks/all.hpp"
+#include "platform/files.hpp"
+#include "toolkit/python.hpp"
+
+namespace cudaenv {
+
+void check_wheel_shadowed(const Examination& seen, Findings& findings) {
+  const Variables& variables = seen.context.variables;
+  const Strings wheels = wheel_libraries(seen.context);
+  for (const auto& directory : split_list(variables.get("LD_LIBRARY_PATH"))) {
+    for (const auto& wheel : wheels) {
+      for (const auto& own : glob(wheel, "*.so.*")) {
+        const std::string other = join_path(directory, base_name(own));
+        if (directory.empty() || !exists(other) || same_file(other, own)) continue;
+        findings.push_back({"wheel-shadowed", Severity::warning,
+                            cat(other, " is on LD_LIBRARY_PATH and is loaded in place of ", own),
+                            seen.index.owns(directory)
+                                ? "cudaenv config library_path auto"
+                                : removal_command("LD_LIBRARY_PATH", {directory}, variables)});
+        return;
+      }
+    }
+  }
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,93 @@
+#include "doctor/examination.hpp"
+
+#include "core/log.hpp"
+#include "core/system_tool.hpp"
+#include "doctor/checks/all.hpp"
+#include "platform/files.hpp"
+#include "toolkit/identify.hpp"
+#include "toolkit/refresh.hpp"
+
+namespace cudaenv {
+
+Examination::Examination(const Context& started_in, const Settings& settings,
+                         bool are_settings_broken)
+    : context(started_in),
+      index{started_in.root},
+      driver(read_driver(started_in, Ask::everything)) {
+  try {
+    index = preview(context, {are_settings_broken ? std::nullopt
+                                                  : std::optional(settings.search_path(context))});
+  } catch (const Error& error) {
+    root_error = error;
+  }
+  const Entry* entry = nullptr;
+  try {
+    selection = select(context, warnings);
+    entry = selection->is_system() ? system_toolkit(context, index) : resolve(*selection, index);
+  } catch (const Error& error) {
+    selection_error = error;
+  }
+  const auto found = entry != nullptr ? recognize(entry->toolkit, context) : std::nullopt;
+  if (!found) return;
+  toolkit = *entry;
+  contents = found->layout->describe(found->directory);
+}
+
+std::optional<std::string> Examination::file(std::string_view in_home) const {
+  for (std::string place(in_home); !place.empty(); place = parent_of(place)) {
+    const auto link = contents.links.find(place);
+    if (link != contents.links.end())
+      return real_path(join_path(link->second, below(place, in_home).value_or("")));
+  }
+  return std::nullopt;
+}
+
+std::string Examination::host_config() const {
+  return read_host_config({parent_of(file("include/cuda.h").value_or("")),
+                           contents.links.contains("include") ? contents.links.at("include") : ""});
+}
+
+std::string Examination::project() const {
+  return selection && selection->source == Selection::Source::pin ? parent_of(selection->set_by)
+                                                                  : context.directory;
+}
+
+std::string Examination::select_command(const std::string& what) const {
+  const auto source = selection ? selection->source : Selection::Source::pin;
+  if (source == Selection::Source::variable) return cat("cudaenv shell ", what);
+  if (project() == context.directory) return cat("cudaenv local ", what);
+  return cat("(cd ", log::pasteable(project()), " && cudaenv local ", what, ")");
+}
+
+std::string Examination::switch_command(const Version& version) const {
+  const bool is_there = index.find({.kind = Request::Kind::number, .number = version}) != nullptr;
+  return cat(is_there ? "" : cat("cudaenv install ", version.str(), " && "),
+             select_command(version.str()));
+}
+
+std::string Examination::environment_command() const {
+  return is_selected() ? "eval \"$(cudaenv init -)\""
+                       : select_command(toolkit ? toolkit->name : "latest") +
+                             " && eval \"$(cudaenv init -)\"";
+}
+
+Findings run_checks(const Examination& examination) {
+  Findings findings;
+#define CUDAENV_RUN(name) check_##name(examination, findings);
+  CUDAENV_MACHINE_CHECKS(CUDAENV_RUN)
+  if (examination.toolkit) {
+    CUDAENV_TOOLKIT_CHECKS(CUDAENV_RUN)
+  }
+#undef CUDAENV_RUN
+  return findings;
+}
+
+std::string removal_command(const std::string& name, const Strings& entries,
+                            const Variables& variables) {
+  Strings kept = split_list(variables.get(name));
+  std::erase_if(kept, [&](const std::string& entry) { return has(entries, entry); });
+  return kept.empty() ? cat("unset ", name)
+                      : cat("export ", name, "=", log::pasteable(join_list(kept)));
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compat/verdict.hpp"
+#include "config/settings.hpp"
+#include "core/selection.hpp"
+#include "toolkit/layout.hpp"
+
+namespace cudaenv {
+
+struct Finding {
+  std::string code;
+  Severity severity = Severity::note;
+  std::string message;
+  std::string fix;  ///< a command to paste
+};
+using Findings = std::vector<Finding>;
+
+/// What the checks look at. Making it writes nothing, so a toolkit in it may have no home yet.
+struct Examination {
+  Examination(const Context& started_in, const Settings& settings, bool are_settings_broken);
+
+  const Context& context;
+  Index index;
+  std::optional<Error> root_error;
+  Warnings warnings;
+  std::optional<Selection> selection;  ///< nothing if it cannot be read
+  std::optional<Error> selection_error;
+  /// The selected toolkit, or the one that `system` stands for.
+  std::optional<Entry> toolkit;
+  Contents contents;
+  Driver driver;
+
+  /// Whether cudaenv, and not the machine, decides the toolkit.
+  [[nodiscard]] bool is_selected() const { return toolkit && selection && !selection->is_system(); }
+  /// The real file behind a path in the toolkit's home, if there is one.
+  [[nodiscard]] std::optional<std::string> file(std::string_view in_home) const;
+  [[nodiscard]] std::string host_config() const;
+  /// The directory of the pin, else the working directory.
+  [[nodiscard]] std::string project() const;
+  /// A command that selects a toolkit at the level that the selection came from.
+  [[nodiscard]] std::string select_command(const std::string& what) const;
+  /// The same for a version, with its installation first if it is missing.
+  [[nodiscard]] std::string switch_command(const Version& version) const;
+  /// A command that gives this shell the right environment.
+  [[nodiscard]] std::string environment_command() const;
+};
+
+/// Runs every check.
+Findings run_checks(const Examination& examination);
+
+/// A command that takes `entries` out of a list variable.
+std::string removal_command(const std::string& name, const Strings& entries,
+                            const Variables& variables);
+
+}  // namespace cudaenv

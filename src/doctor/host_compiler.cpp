@@ -1,0 +1,77 @@
+#include "doctor/host_compiler.hpp"
+
+#include "compat/host_config.hpp"
+#include "core/system_tool.hpp"
+#include "platform/files.hpp"
+#include "toolkit/host_compiler.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr const char* code = "host-compiler";
+
+struct Chosen {
+  std::optional<std::string> path;
+  std::string reason;
+  std::string undo{};  ///< the command that takes the reason away
+};
+
+Chosen chosen_compiler(const Context& context, const Index& index, const Entry& entry,
+                       bool through_shim) {
+  const Variables& variables = context.variables;
+  if (const std::string named = variables.get("NVCC_CCBIN");
+      !named.empty() && reads_ccbin_variable(entry)) {
+    return {is_directory(named) ? join_path(named, "g++") : find_on_path(named, variables),
+            "set by NVCC_CCBIN", "unset NVCC_CCBIN"};
+  }
+  if (through_shim && index.needs_host_compiler(entry, search_path(variables))) {
+    if (entry.host_is_users)
+      return {entry.host_compiler, "set by `cudaenv host-compiler`",
+              "cudaenv host-compiler --unset"};
+    return {entry.host_compiler, "chosen by cudaenv, because the default gcc is too new"};
+  }
+  return {find_trusted("gcc", variables), "the default",
+          entry.host_is_users ? "cudaenv host-compiler --unset" : ""};
+}
+
+}  // namespace
+
+HostCompilerReport examine_host_compiler(const Context& context, const Index& index,
+                                         const Entry& entry, std::string_view host_config,
+                                         bool through_shim) {
+  const std::string own_gcc = join_path(parent_of(entry.tool_path("nvcc").value_or("")), "gcc");
+  if (entry.host_compiler.empty() && is_program(own_gcc))
+    return {cat(own_gcc, " (the toolkit's own)")};
+
+  const CompilerLimits limits = compiler_limits(host_config, entry.version);
+  const Chosen chosen = chosen_compiler(context, index, entry, through_shim);
+  const std::string install =
+      limits.gcc.empty() ? "sudo apt install g++" : compiler_install_command(limits.gcc, context);
+  if (!chosen.path || !is_program(*chosen.path)) {
+    return {"none", Finding{code, Severity::error,
+                            cat("nvcc has no host compiler: ", chosen.path.value_or("gcc"), " (",
+                                chosen.reason, ") is not there"),
+                            chosen.undo.empty() ? install : chosen.undo}};
+  }
+  CompilerFinder finder(context, index.compilers);
+  const Version version = finder.version_of(*chosen.path);
+  HostCompilerReport report{cat(*chosen.path, " ", version.str(), " (", chosen.reason, ")")};
+  const bool is_clang = contains(base_name(real_path(*chosen.path).value_or("")), "clang");
+  const Version& limit = is_clang ? limits.clang : limits.gcc;
+  if (!is_too_new(version, limit)) return report;
+
+  std::string fix = chosen.undo.empty() ? install : chosen.undo;
+  if (!through_shim && !entry.host_compiler.empty())
+    fix = cat("cudaenv local ", index.request_for(entry).str());
+  const SeriesFacts* known = facts().of(entry.version);
+  const bool is_sure = !is_clang || !parse_host_config(host_config).clang.empty() ||
+                       known == nullptr || !has(known->unverified, "clang");
+  report.finding = {code, is_sure ? Severity::error : Severity::warning,
+                    cat("CUDA ", entry.name, " takes ", is_clang ? "clang" : "gcc", " up to ",
+                        limit.str(), ", but nvcc gets ", report.description,
+                        " and will say `unsupported ", is_clang ? "clang" : "GNU", " version`"),
+                    fix};
+  return report;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,205 @@
+#include "doctor/targets.hpp"
+
+#include "doctor/applications.hpp"
+#include "platform/error.hpp"
+#include "platform/files.hpp"
+
+namespace cudaenv {
+namespace {
+
+using Targets = std::vector<Target>;
+using Value = std::optional<std::string>;
+
+[[noreturn]] void cannot_find(std::string_view what, std::string_view example) {
+  throw Error(cat("cannot find ", what, " on this machine"),
+              cat("name one, as in `--for ", example, "`"));
+}
+
+Version number_in(const std::string& value, std::string_view example) {
+  const auto version = Version::parse(value);
+  if (!version)
+    throw Error(cat("`", value, "` is not a version"), cat("write it as in `--for ", example, "`"));
+  return *version;
+}
+
+Targets matlab_targets(const Value& value, const Context& context) {
+  auto matlab = find_matlab(context);
+  if (value && (!matlab || matlab->release != matlab_of_release(*value).release))
+    matlab = matlab_of_release(*value);
+  if (!matlab) cannot_find("MATLAB", "matlab=R2019a");
+  if (matlab->cuda.empty()) {
+    throw Error(cat("it is not known which CUDA MATLAB ", matlab->release, " needs"),
+                "`gpuDevice` in MATLAB shows it as ToolkitVersion; select that version");
+  }
+  return {{cat("MATLAB ", matlab->release),
+           [found = *matlab](const Version& toolkit) {
+             return fit_matlab(toolkit, found.release, found.cuda);
+           },
+           matlab->cuda}};
+}
+
+Targets torch_targets(const Value& value, const Context& context) {
+  if (value) throw Error("`torch` takes no value", "activate the Python environment that has it");
+  const auto cuda = find_torch(context);
+  if (!cuda)
+    throw Error("the active Python environment has no PyTorch", "activate the one that has it");
+  if (cuda->empty()) throw Error("the active Python environment's PyTorch was built without CUDA");
+  return {{"PyTorch", [built = *cuda](const Version& toolkit) { return fit_torch(toolkit, built); },
+           *cuda}};
+}
+
+Targets clang_targets(const Value& value, const Context& context) {
+  const auto version = value ? number_in(*value, "clang=19") : find_clang(context);
+  if (!version) cannot_find("clang", "clang=19");
+  return {clang_target(*version)};
+}
+
+Targets driver_targets(const Value& value, const Context& context) {
+  constexpr const char* example = "driver=470.57";
+  Driver driver =
+      value ? Driver{number_in(*value, example), *value} : read_driver(context, Ask::files);
+  if (driver.version.empty()) driver = read_driver(context, Ask::everything);
+  if (driver.version.empty()) cannot_find("an NVIDIA driver", example);
+  if (driver.version[0] < 100) {
+    throw Error(cat("`", driver.spelled, "` is not a driver's version"),
+                cat("write it as in `--for ", example, "`"));
+  }
+  if (driver.system == "jetson") {
+    throw Error("a Jetson's driver has numbers of its own",
+                "select the toolkit that JetPack installed");
+  }
+  return {driver_target(driver)};
+}
+
+Targets gpu_targets(const Value& value, const Context& context) {
+  if (value) {
+    // sm_70, compute_70, sm_90a, 70 and 7.0
+    const std::string digits(trim(lower(*value), "abcdefghijklmnopqrstuvwxyz_"));
+    const Version number = number_in(digits.empty() ? *value : digits, "gpu=sm_70");
+    return {
+        gpu_target(number.size() == 1 ? Version{number[0] / 10, number[0] % 10} : number.series())};
+  }
+  Targets targets;
+  std::vector<Version> seen;
+  for (const auto& gpu : read_driver(context, Ask::everything).gpus) {
+    if (gpu.capability.empty() || has(seen, gpu.capability)) continue;
+    seen.push_back(gpu.capability);
+    targets.push_back(gpu_target(gpu.capability));
+  }
+  if (targets.empty()) cannot_find("a GPU's compute capability", "gpu=sm_70");
+  return targets;
+}
+
+Severity worst(const Targets& targets, const Version& toolkit) {
+  Severity severity = Severity::fine;
+  for (const auto& target : targets) severity = std::max(severity, target.fit(toolkit).severity);
+  return severity;
+}
+
+[[noreturn]] void explain_conflict(const Targets& targets, const Version& prefix) {
+  for (size_t a = 0; a < targets.size(); ++a) {
+    if (known_fits({targets[a]}).empty())
+      throw Error(cat("no known toolkit fits ", targets[a].label));
+    for (size_t b = 0; b < a; ++b) {
+      if (!known_fits({targets[b], targets[a]}).empty()) continue;
+      throw Error(cat("no toolkit fits both ", describe_targets({targets[b], targets[a]})),
+                  "leave one of them out");
+    }
+  }
+  throw Error(cat("no toolkit", prefix.empty() ? "" : cat(" that starts with ", prefix.str()),
+                  " fits ", describe_targets(targets)));
+}
+
+}  // namespace
+
+Target driver_target(const Driver& driver) {
+  return {cat("driver ", driver.spelled),
+          [=](const Version& toolkit) { return fit_driver(toolkit, driver); }};
+}
+
+Target gpu_target(const Version& capability) {
+  return {cat("compute capability ", capability.str()),
+          [=](const Version& toolkit) { return fit_gpu(toolkit, capability); }};
+}
+
+Target clang_target(const Version& clang) {
+  return {cat("clang ", clang.first(1).str()),
+          [=](const Version& toolkit) { return fit_clang(toolkit, clang); },
+          {},
+          "curand_mtgp32_kernel.h"};
+}
+
+Targets read_targets(const Strings& typed, const Context& context) {
+  const std::map<std::string, Targets (*)(const Value&, const Context&)> kinds{
+      {"matlab", matlab_targets}, {"torch", torch_targets},   {"pytorch", torch_targets},
+      {"clang", clang_targets},   {"driver", driver_targets}, {"gpu", gpu_targets}};
+  Targets targets;
+  for (const auto& text : split(typed.empty() ? "" : join(typed, ",") + " ", ',')) {
+    const auto kind = kinds.find(lower(trim(text.substr(0, text.find('=')))));
+    if (kind == kinds.end()) {
+      throw Error(cat("there is no target `", trim(text), "`"),
+                  "the targets are matlab, torch, clang, driver and gpu");
+    }
+    const auto value = line_after(text, "=");
+    for (auto& target : kind->second(value ? Value(*value) : std::nullopt, context))
+      targets.push_back(std::move(target));
+  }
+  return targets;
+}
+
+Version release_of(const Entry& entry) {
+  const Strings releases = split_list(entry.releases);
+  return Version::parse(releases.empty() ? "" : releases.front()).value_or(entry.version);
+}
+
+std::vector<Version> known_fits(const Targets& targets) {
+  std::vector<Version> toolkits = known_toolkits();
+  for (const auto& target : targets) {
+    if (!target.exact.empty() && !has(toolkits, target.exact)) toolkits.push_back(target.exact);
+  }
+  std::ranges::sort(toolkits);
+  // One that may fit is offered only when none surely does.
+  const bool any_is_sure = std::ranges::any_of(
+      toolkits, [&](const Version& each) { return worst(targets, each) == Severity::fine; });
+  std::erase_if(toolkits, [&](const Version& each) {
+    return worst(targets, each) > (any_is_sure ? Severity::fine : Severity::note);
+  });
+  return toolkits;
+}
+
+Version newest_known_fit(const Targets& targets, const Version& prefix) {
+  std::vector<Version> fits = known_fits(targets);
+  std::erase_if(fits, [&](const Version& each) { return !each.starts_with(prefix); });
+  if (fits.empty()) explain_conflict(targets, prefix);
+  const Version& newest = fits.back();
+  for (const auto& other : known_toolkits()) {
+    if (other > newest && other.series() == newest.series())
+      return newest.size() == 2 ? Version{newest[0], newest[1], 0} : newest;
+  }
+  return newest.series();
+}
+
+const Entry* newest_installed_fit(const Targets& targets, const Request& request,
+                                  const Index& index) {
+  for (const Severity tolerated : {Severity::fine, Severity::note}) {
+    Index fitting = index;
+    std::erase_if(fitting.entries, [&](const Entry& entry) {
+      const std::string include = join_path(index.root.home(entry.name), "include");
+      return worst(targets, release_of(entry)) > tolerated ||
+             std::ranges::any_of(targets, [&](const Target& target) {
+               return !target.header.empty() && !exists(join_path(include, target.header));
+             });
+    });
+    if (const Entry* found = fitting.find(request)) return index.named(found->name);
+  }
+  return nullptr;
+}
+
+std::string describe_targets(const Targets& targets) {
+  Strings parts;
+  for (const auto& target : targets)
+    parts.push_back(cat(target.label, " (CUDA ", describe_span(known_fits({target})), ")"));
+  return join(parts, " and ");
+}
+
+}  // namespace cudaenv

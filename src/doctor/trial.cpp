@@ -1,0 +1,65 @@
+#include "doctor/trial.hpp"
+
+#include "embedded/trial_cu.hpp"
+#include "platform/child.hpp"
+#include "platform/tree.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr const char* code = "compile";
+
+void judge_output(const ChildResult& run, const Examination& examination, Findings& findings) {
+  Strings used;
+  bool is_mixed = false;
+  for (const char* part : {"compiler", "headers", "runtime"}) {
+    const auto version = line_after(run.out, cat(part, ": "));
+    // Before 12.0 the runtime tells its version only when there is a driver.
+    used.push_back(cat(part, " ", version.value_or("not told")));
+    is_mixed |=
+        version && examination.toolkit && *version != examination.toolkit->version.series().str();
+  }
+  const std::string built = cat("a kernel was built with ", join(used, ", "));
+  if (is_mixed) findings.push_back({"mixed-toolkit", Severity::error, built, "cudaenv rehash"});
+
+  const auto absence = line_after(run.out, "no device: ");
+  if (line_after(run.out, "sum: ") == "9") {
+    findings.push_back({code, Severity::note, cat(built, "; the GPU computed 2 + 7 = 9"), ""});
+  } else if (absence && examination.driver.gpus.empty()) {
+    findings.push_back({code, Severity::note, cat(built, "; there is no GPU to run it on"), ""});
+  } else {
+    findings.push_back({code, Severity::error,
+                        cat(built, ", but it did not compute 2 + 7 on the GPU: ",
+                            absence ? std::string(*absence) : last_words(run)),
+                        examination.select_command("--for driver,gpu")});
+  }
+}
+
+}  // namespace
+
+void compile_trial(const std::string& nvcc, const Variables& variables,
+                   const Examination& examination, Findings& findings) {
+  const ScratchDirectory scratch;
+  const std::string source = join_path(scratch.path(), "trial.cu");
+  const std::string program = join_path(scratch.path(), "trial");
+  create_file(source, embedded::trial_cu);
+  Strings command{nvcc, source, "-o", program};
+  // Code for the GPU itself runs even where the driver cannot compile this toolkit's PTX.
+  for (const auto& gpu : examination.driver.gpus) {
+    if (command.size() == 4 && examination.toolkit && !gpu.capability.empty() &&
+        fit_gpu(examination.toolkit->version, gpu.capability).severity == Severity::fine) {
+      command.push_back(cat("-arch=sm_", replace_all(gpu.capability.str(), ".", "")));
+    }
+  }
+  const ChildOptions options{.directory = scratch.path(), .time_limit = std::chrono::minutes(3)};
+  const ChildResult build = run_child({nvcc, command, variables}, options);
+  if (build.status != 0) {
+    findings.push_back({code, Severity::error,
+                        cat("a small kernel does not compile:\n", last_words(build)),
+                        "CUDAENV_LOG=debug nvcc -v FILE.cu"});
+    return;
+  }
+  judge_output(run_child({program, {program}, variables}, options), examination, findings);
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,133 @@
+#include "toolkit/host_compiler.hpp"
+
+#include "core/environment.hpp"
+#include "core/format.hpp"
+#include "core/system_tool.hpp"
+#include "platform/child.hpp"
+#include "platform/files.hpp"
+#include "platform/machine.hpp"
+#include "platform/tree.hpp"
+#include "toolkit/cuda_files.hpp"
+#include "toolkit/python.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr std::string_view choice_kind = "host-compiler";
+
+std::string choice_file(const Root& root, const std::string& name) {
+  return join_path(root.path, "host-compilers", name + ".path");
+}
+
+/// Names are tried rather than directories listed, since /usr/bin is large and this may be a
+/// prompt.
+Strings installed_compilers(const Context& context, int newest_default) {
+  Strings names{"g++", "g++-4.8", "g++-4.9"};
+  for (int major = 5; major < newest_default; ++major)
+    names.push_back(cat("g++-", std::to_string(major)));
+  Strings found;
+  for (const auto& directory : search_path(context.variables)) {
+    if (!is_absolute(directory) || !exists(directory)) continue;
+    for (const auto& name : names) found.push_back(join_path(directory, name));
+  }
+  add_places(found, context.system_path("/opt/rh"), "*toolset-*/root/usr/bin/g++");
+  for (const auto& environment : conda_environments(context)) {
+    found.push_back(join_path(environment, "bin", cat(processor_name(), "-conda-linux-gnu-g++")));
+  }
+  std::erase_if(found, [](const std::string& path) {
+    return contains(path, "\t") || !is_program(path) || !is_program(c_compiler_for(path));
+  });
+  return found;
+}
+
+}  // namespace
+
+CompilerFinder::CompilerFinder(const Context& context, std::vector<KnownCompiler> known)
+    : context_(context), known_(std::move(known)) {
+  std::erase_if(known_,
+                [](const KnownCompiler& each) { return stamp_of({each.path}) != each.stamp; });
+}
+
+Version CompilerFinder::version_of(const std::string& path) {
+  const auto found = std::ranges::find(known_, path, &KnownCompiler::path);
+  if (found != known_.end()) return found->version;
+  // Old releases know only the second flag, and for new ones it gives the major alone.
+  const ChildResult result =
+      run_child({path, {path, "-dumpfullversion", "-dumpversion"}, context_.variables},
+                {.time_limit = std::chrono::seconds(5)});
+  const Version version = Version::parse_start(trim(result.out)).value_or(Version{});
+  if (path.find_first_of("\t\n") == std::string::npos)
+    known_.push_back({path, version, stamp_of({path})});
+  return version;
+}
+
+std::optional<std::string> CompilerFinder::default_gcc() const {
+  return find_trusted("gcc", context_.variables);
+}
+
+std::optional<std::string> CompilerFinder::best_within(const Version& limit) {
+  int newest = 0;
+  for (const auto& each : known_) newest = std::max(newest, each.version[0]);
+  if (!installed_) installed_ = installed_compilers(context_, newest);
+  std::optional<std::string> best;
+  for (const auto& path : *installed_) {
+    const Version version = version_of(path);
+    if (!version.empty() && !is_too_new(version, limit) &&
+        (!best || version[0] > version_of(*best)[0]))
+      best = path;
+  }
+  return best;
+}
+
+void CompilerFinder::choose_for(Entry& entry, const std::string& earlier) {
+  entry.host_compiler.clear();
+  entry.host_is_users = false;
+  if (const auto choice = read_compiler_choice(context_.root, entry.name)) {
+    entry.host_is_users = true;
+    if (*choice != default_compiler) entry.host_compiler = *choice;
+    return;
+  }
+  // Another shell may have another default, so every one that has been seen counts.
+  const bool is_needed = std::ranges::any_of(known_, [&](const KnownCompiler& each) {
+    return base_name(each.path) == "gcc" && is_too_new(each.version, entry.gcc_limit);
+  });
+  if (!is_needed) return;
+  const bool can_stay = is_program(earlier) && !is_too_new(version_of(earlier), entry.gcc_limit);
+  entry.host_compiler = can_stay ? earlier : best_within(entry.gcc_limit).value_or("");
+}
+
+std::string c_compiler_for(const std::string& cxx) {
+  const std::string name =
+      replace_all(replace_all(base_name(cxx), "clang++", "clang"), "g++", "gcc");
+  return join_path(parent_of(cxx), replace_all(name, "c++", "cc"));
+}
+
+std::optional<std::string> read_compiler_choice(const Root& root, const std::string& name) {
+  return read_value_file(choice_kind, choice_file(root, name));
+}
+
+void write_compiler_choice(const Root& root, const std::string& name,
+                           const std::optional<std::string>& choice) {
+  const std::string path = choice_file(root, name);
+  if (!choice) {
+    remove_tree(path);
+    return;
+  }
+  create_directories(parent_of(path));
+  replace_file(path, with_header(choice_kind, *choice + "\n"));
+}
+
+std::string compiler_install_command(const Version& limit, const Context& context) {
+  const std::string major = std::to_string(limit[0]);
+  const std::string system = lower(read_or_empty(context.system_path("/etc/os-release")));
+  const std::string conda = cat("conda create -n gcc", major, " -c conda-forge gxx_linux-",
+                                processor_name() == "x86_64" ? "64" : processor_name(), "=", major);
+  std::string command = cat("sudo apt install g++-", major);
+  if (contains(system, "fedora")) command = cat("sudo dnf install gcc", major, "-c++");
+  if (contains(system, "rhel")) command = cat("sudo dnf install gcc-toolset-", major);
+  if (contains(system, "suse")) command = cat("sudo zypper install gcc", major, "-c++");
+  if (contains(system, "id=arch")) command = cat("sudo pacman -S gcc", major);
+  return cat(command, "  # or, without root: ", conda);
+}
+
+}  // namespace cudaenv

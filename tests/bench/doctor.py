@@ -1,0 +1,12 @@
+"""`doctor` with three real toolkits, on a machine without nvidia-smi."""
+from bench.harness import judge, medians
+from support import provision
+
+
+def run(box):
+    box.env["CUDAENV_SEARCH_PATH"] = ":".join(
+        str(provision.toolkit(version)) for version in ("12.4", "12.9", "13.2"))
+    box.use_shims()
+    times = medians(box, {"doctor": ["cudaenv", "doctor"]}, batches=5, runs=10,
+                    cwd=box.project("project", "12.4"))
+    judge("milliseconds", times["doctor"] * 1000, 150)
