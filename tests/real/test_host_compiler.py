@@ -16,7 +16,7 @@ def too_new(box):
         script(box.top / "new" / name,
                f'exec {top}/bin/{platform.machine()}-conda-linux-gnu-{name} "$@"')
     box.prepend_path(box.top / "new")
-    assert "g++-12" in box.run("cudaenv", "link", provision.toolkit("12.4")).stderr
+    assert "will use /usr/bin/g++" in box.run("cudaenv", "link", provision.toolkit("12.4")).stderr
     box.use_shims()
     box.run("cudaenv", "local", "12.4")
     return box

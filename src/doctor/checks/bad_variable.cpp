@@ -15,7 +15,7 @@ std::string fault_in(const std::string& value, const std::string& cuda_home,
   const auto found = toolkit_at(value, seen.context);
   if (!found) return "holds no toolkit";
   if (seen.toolkit && found->toolkit.directory != seen.toolkit->toolkit) {
-    return cat("is not the toolkit of `nvcc`, CUDA ", seen.toolkit->name);
+    return cat("is another toolkit than CUDA ", seen.toolkit->name);
   }
   const auto other = toolkit_at(cuda_home, seen.context);
   return !seen.toolkit && other && other->toolkit.directory != found->toolkit.directory
