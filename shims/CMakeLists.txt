@@ -1,5 +1,7 @@
 # The two programs that run often enough for their start-up to matter.
-set(arena $<$<BOOL:${CUDAENV_STATIC}>:arena_posix.cpp>)
+if(CUDAENV_STATIC AND NOT WIN32)
+  set(arena arena_posix.cpp)
+endif()
 cudaenv_program(shim libexec/cudaenv main.cpp ${arena})
 cudaenv_program(unchanged libexec/cudaenv unchanged.cpp ${arena})
 target_link_libraries(shim PRIVATE cudaenv_core)

@@ -55,7 +55,7 @@ void run_common_case(const Situation& situation, const Strings& arguments, const
         (!is_build_tool(situation.shim.tool) || !launch.entry->is_current())) {
       return;
     }
-    if (launch.warn_afterwards) return;
+    if (launch.warn_afterwards || launch.lacks_msvc) return;
     for (const auto& warning : launch.warnings) log::warn(warning);
     log::debug("running ", launch.invocation.program);
     replace_process(launch.invocation);
@@ -66,9 +66,10 @@ void run_common_case(const Situation& situation, const Strings& arguments, const
 
 [[noreturn]] void hand_over(const ShimPlace& shim, Strings arguments, const Context& context) {
   auto manager = read_value_file("manager", shim.root.manager_file());
-  if (!manager || !is_program(*manager)) manager = join_path(shim.root.path, "bin/cudaenv");
-  if (!is_program(*manager)) manager = find_on_path("cudaenv", context.variables);
-  if (!manager || !is_absolute(*manager)) {
+  if (!manager || !is_program(*manager))
+    manager = join_path(shim.root.path, "bin", program_file("cudaenv"));
+  if (!is_program(*manager)) manager = find_trusted("cudaenv", context.variables);
+  if (!manager) {
     throw Error(
         cat("the shim for `", shim.tool, "` needs the `cudaenv` program and cannot find it"),
         "put `cudaenv` on PATH, or install it again");
@@ -93,7 +94,7 @@ void run_common_case(const Situation& situation, const Strings& arguments, const
 
 int main(int argc, char** argv) {
   try {
-    cudaenv::run({argv, argv + argc});
+    cudaenv::run(cudaenv::program_arguments(argc, argv));
   } catch (const cudaenv::Error& error) {
     cudaenv::log::report(error);
     return error.status();

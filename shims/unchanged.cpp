@@ -2,11 +2,13 @@
 // last set the shell's environment, so that the manager need not start. Its argument is the root.
 #include "core/context.hpp"
 #include "core/fingerprint.hpp"
+#include "platform/process.hpp"
 
 int main(int argc, char** argv) {
   cudaenv::Context context = cudaenv::current_context();
-  if (argc != 2) return 2;
+  const auto arguments = cudaenv::program_arguments(argc, argv);
+  if (arguments.size() != 2) return 2;
   const std::string chosen = context.variables.get("CUDAENV_ROOT");
-  context.root.path = cudaenv::is_absolute(chosen) ? cudaenv::normalize(chosen) : argv[1];
+  context.root.path = cudaenv::is_absolute(chosen) ? cudaenv::normalize(chosen) : arguments[1];
   return cudaenv::is_as_seen(context) ? 0 : 1;
 }

@@ -2,9 +2,11 @@
 
 #include "core/log.hpp"
 #include "core/system_tool.hpp"
+#include "install/lock_file.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "toolkit/python.hpp"
+#include "toolkit/vcvars.hpp"
 
 namespace cudaenv {
 namespace {
@@ -18,7 +20,8 @@ Root choose_root(const Context& context) {
   if (path.empty()) throw Error("neither CUDAENV_ROOT nor HOME is set", hint);
   if (!is_absolute(path)) throw Error(cat("the root `", path, "` is not an absolute path"), hint);
   // nvcc pastes its own directory into shell commands, between double quotes, and into PATH.
-  if (const size_t at = path.find_first_of("$\":`\\\t\r\n"); at != std::string::npos) {
+  if (const size_t at = path.find_first_of(on_windows ? "\";\t\r\n" : "$\":`\\\t\r\n");
+      at != std::string::npos) {
     throw Error(cat("nvcc cannot run under the root ", path, ", because its path holds ",
                     path[at] < ' ' ? "a control character" : cat("`", path.substr(at, 1), "`")),
                 hint);
@@ -65,16 +68,28 @@ Selection App::selection(const std::optional<Selection>& chosen) {
   if (chosen) return *chosen;
   Warnings warnings;
   Selection selection = select(context(), warnings);
+  const Entry* entry =
+      selection.source == Selection::Source::pin ? index().find(selection.request) : nullptr;
+  if (auto off = entry != nullptr ? off_the_lock(selection.set_by, *entry, index()) : std::nullopt)
+    warnings.push_back(*off);
   for (const auto& warning : warnings) log::warn(warning);
   return selection;
 }
 
-Changes App::environment(const Entry* entry) {
-  if (entry != nullptr) {
-    return environment_for(entry->name, index(), context().variables,
-                           libraries_for(settings(), context()), Look::everywhere);
+Changes App::environment(const Entry* entry, bool with_msvc) {
+  Context next = context();
+  Changes changes = with_msvc ? add_msvc(context(), entry, next.variables) : Changes{};
+  for (auto& change : entry != nullptr
+                          ? environment_for(entry->name, index(), next.variables,
+                                            libraries_for(settings(), next), Look::everywhere)
+                          : environment_for_system(next, index())) {
+    std::erase_if(changes, [&](const Change& earlier) { return earlier.name == change.name; });
+    changes.push_back(std::move(change));
   }
-  return environment_for_system(context(), index());
+  for (auto& change : changes) {
+    if (change.name != "PATH") change.name = context().variables.spelling(change.name);
+  }
+  return changes;
 }
 
 void print(std::string_view text) {

@@ -22,6 +22,11 @@ class App {
   const Context& context();
   const Root& root() { return context().root; }
 
+  /// Changes this run's idea of its environment.
+  void set_variable(std::string_view name, std::string_view value) {
+    context_.variables.set(name, value);
+  }
+
   const Settings& settings();
   /// For shims and the hook, which must work whatever the settings: after this, broken ones are
   /// replaced by the defaults. Returns what was wrong with them.
@@ -36,7 +41,7 @@ class App {
   Selection selection(const std::optional<Selection>& chosen = std::nullopt);
 
   /// What `exec` and `env` change for a toolkit, or for `system` if `entry` is null.
-  Changes environment(const Entry* entry);
+  Changes environment(const Entry* entry, bool with_msvc = false);
 
  private:
   Context context_;

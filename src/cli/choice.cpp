@@ -65,8 +65,8 @@ void warn_if_unfit(App& app, const Choice& choice) {
               "that is fine on a build machine; `--for driver` chooses one that runs here");
 
   // The table alone is not reason enough to disturb the user.
-  const std::string header = read_host_config({join_path(app.root().home(entry.name), "include")});
-  if (parse_host_config(header).gcc.empty()) return;
+  const std::string header = read_host_config({join_path(app.index().home(entry.name), "include")});
+  if (on_windows || parse_host_config(header).gcc.empty()) return;
   if (const auto finding =
           examine_host_compiler(app.context(), app.index(), entry, header, true).finding) {
     log::warn(finding->message, cat("run `", finding->fix, "`"));

@@ -66,6 +66,8 @@ Arguments parse_arguments(const Command& command, const Strings& words);
 /// An Error that says how the command is used.
 Error usage_error(const Command& command, const std::string& message);
 
+Flag msvc_flag();
+
 /// Choices that several commands share.
 Strings version_choices(App& app);
 Strings tool_choices(App& app);

@@ -39,6 +39,10 @@ const Command& command_named(std::string_view name) {
                       : "`cudaenv help` lists the commands");
 }
 
+Flag msvc_flag() {
+  return {"msvc", "on Windows, also set up the Visual Studio that fits the toolkit"};
+}
+
 Strings version_choices(App& app) {
   Strings choices{"latest", "system"};
   for (const auto& entry : app.index().entries) {

@@ -4,7 +4,7 @@
 
 namespace cudaenv {
 
-std::string describe_as_json(const std::string& name, const Entry* entry, const Root& root,
+std::string describe_as_json(const std::string& name, const Entry* entry, const Index& index,
                              const std::string& set_by) {
   const auto text = [](const std::string& value) {
     return json_string(value.empty() ? std::nullopt : std::optional(value));
@@ -12,7 +12,7 @@ std::string describe_as_json(const std::string& name, const Entry* entry, const 
   const Entry known = entry != nullptr ? *entry : Entry{};
   return json_object({{"name", text(name)},
                       {"version", text(known.version.str())},
-                      {"home", text(entry != nullptr ? root.home(known.name) : "")},
+                      {"home", text(entry != nullptr ? index.home(known.name) : "")},
                       {"toolkit", text(known.toolkit)},
                       {"origin", text(known.origin)},
                       {"set_by", text(set_by)}});

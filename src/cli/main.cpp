@@ -9,6 +9,7 @@ namespace cudaenv {
 namespace {
 
 int run(Strings words) {
+  if (!words.empty()) words.erase(words.begin());
   Context context = current_context();
   start_console(context.variables);
   if (words.empty() || words.front() == "--help" || words.front() == "-h") {
@@ -39,7 +40,7 @@ int run(Strings words) {
 
 int main(int argc, char** argv) {
   try {
-    return cudaenv::run({argv + std::min(argc, 1), argv + argc});
+    return cudaenv::run(cudaenv::program_arguments(argc, argv));
   } catch (const cudaenv::Error& error) {
     cudaenv::log::report(error);
     return error.status();

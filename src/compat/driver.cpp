@@ -66,7 +66,8 @@ void ask_smi(const std::string& smi, const Context& context, Ask ask, Driver& dr
 Driver read_driver(const Context& context, Ask ask) {
   Driver driver;
   const std::string wsl = context.system_path("/usr/lib/wsl/lib");
-  if (exists(join_path(wsl, "libcuda.so.1")) || exists(context.system_path("/dev/dxg"))) {
+  if (on_windows || exists(join_path(wsl, "libcuda.so.1")) ||
+      exists(context.system_path("/dev/dxg"))) {
     driver.system = "windows";
   } else if (exists(context.system_path("/etc/nv_tegra_release"))) {
     driver.system = "jetson";

@@ -20,7 +20,7 @@ std::string Context::absolute_path(std::string_view path) const {
 }
 
 std::string Context::user_home() const {
-  const std::string home = variables.get("HOME");
+  const std::string home = variables.get(on_windows ? "USERPROFILE" : "HOME");
   return is_absolute(home) ? normalize(home) : "";
 }
 

@@ -42,7 +42,7 @@ std::optional<std::string> with_nvcc(std::string_view command, std::string_view 
   const std::string_view first_word = command.substr(0, command.find(' '));
   const size_t start = is_ccache(first_word) ? std::min(first_word.size() + 1, command.size()) : 0;
   const size_t end = std::min(command.find(" -", start), command.size());
-  if (base_name(trim(command.substr(start, end - start))) != "nvcc") return std::nullopt;
+  if (program_name(trim(command.substr(start, end - start), " \"")) != "nvcc") return std::nullopt;
   return cat(command.substr(0, start), nvcc, command.substr(end));
 }
 
@@ -80,16 +80,41 @@ size_t ccache_reach(const Strings& path, Look look) {
   size_t end = path.size();
   while (look == Look::where_likely && end > 0 && !contains(path[end - 1], "ccache")) --end;
   for (size_t at = 0; at < end; ++at) {
-    const std::string nvcc = join_path(path[at], "nvcc");
+    const std::string nvcc = join_path(path[at], program_file("nvcc"));
     if (exists(nvcc)) return is_ccache(real_path(nvcc).value_or("")) ? at + 1 : 0;
   }
   return 0;
 }
 
+/// Where Windows finds a toolkit's programs and DLLs.
+Strings windows_directories(const Entry& entry) {
+  Strings directories{join_path(entry.toolkit, "bin")};
+  if (entry.version[0] >= 13) directories.push_back(join_path(entry.toolkit, "bin/x64"));
+  return directories;
+}
+
+/// The shims, then the toolkit's own directories, ahead of the entry that NVIDIA's installer made.
+std::string windows_path(const Entry& entry, const Index& index, Variables variables, Look look) {
+  // Those of the previous toolkit stand just behind the shims. The installer's entry for it stays.
+  const auto previous =
+      std::ranges::find(index.entries, variables.get("CUDA_HOME"), &Entry::toolkit);
+  if (previous != index.entries.end()) {
+    const std::string ours =
+        join_list({index.root.shims(), join_list(windows_directories(*previous)), ""});
+    std::string path = replace_all(variables.get("PATH") + list_separator, ours, "");
+    if (path.ends_with(list_separator)) path.pop_back();
+    variables.set("PATH", path);
+  }
+  Strings directories = windows_directories(entry);
+  directories.insert(directories.begin(), index.root.shims());
+  return path_with(directories, index, variables, look);
+}
+
 }  // namespace
 
 Strings search_path(const Variables& variables) {
-  return split_list(variables.find("PATH").value_or("/usr/local/bin:/usr/bin:/bin"));
+  return split_list(
+      variables.find("PATH").value_or(on_windows ? "" : "/usr/local/bin:/usr/bin:/bin"));
 }
 
 std::string path_with(const Strings& directories, const Index& index, const Variables& variables,
@@ -103,13 +128,20 @@ std::string path_with(const Strings& directories, const Index& index, const Vari
 
 Changes environment_for(std::string_view home_name, const Index& index, const Variables& variables,
                         Libraries libraries, Look look) {
-  const std::string home = index.root.home(home_name);
+  const std::string home = index.home(home_name);
   const std::string bin = join_path(home, "bin");
-  const std::string nvcc = join_path(bin, "nvcc");
+  const std::string nvcc = join_path(bin, program_file("nvcc"));
 
   Changes changes;
   changes.reserve(12);
-  changes.push_back({"PATH", path_with({bin, index.root.shims()}, index, variables, look)});
+  const Entry* in_place = on_windows ? index.named(home_name) : nullptr;
+  if (in_place != nullptr) {
+    changes.push_back({"PATH", windows_path(*in_place, index, variables, look)});
+    changes.push_back(
+        {cat("CUDA_PATH_V", replace_all(in_place->version.series().str(), ".", "_")), home});
+  } else {
+    changes.push_back({"PATH", path_with({bin, index.root.shims()}, index, variables, look)});
+  }
   changes.push_back({"CUDA_HOME", home});
   changes.push_back({"CUDA_PATH", home});
   changes.push_back({"MW_NVCC_PATH", bin});
@@ -122,12 +154,14 @@ Changes environment_for(std::string_view home_name, const Index& index, const Va
   if (set || variables.find("CUDA_ROOT")) {
     changes.push_back({"CUDA_ROOT", set ? std::optional(home) : std::nullopt});
   }
-  if (set || !variables.get("LD_LIBRARY_PATH").empty()) {
+  if (!on_windows && (set || !variables.get("LD_LIBRARY_PATH").empty())) {
     changes.push_back({"LD_LIBRARY_PATH", library_path(home, index, variables, libraries)});
   }
 
   for (const auto& [name, target] : repointed_if_inherited) {
-    if (variables.find(name)) changes.push_back({std::string(name), join_path(home, target)});
+    if (variables.find(name))
+      changes.push_back({std::string(name),
+                         join_path(home, on_windows && target == "lib64" ? "lib/x64" : target)});
   }
   for (const auto name : nvcc_variables) {
     // A bare `nvcc` already follows PATH, and follows a pin in a subproject too.
@@ -152,7 +186,10 @@ Strings managed_variables() {
 }
 
 bool is_list_variable(std::string_view name) {
-  return name == "PATH" || name == "LD_LIBRARY_PATH" || has(directory_lists, name);
+  constexpr std::array<std::string_view, 6> others{
+      "PATH", "LD_LIBRARY_PATH", "INCLUDE", "EXTERNAL_INCLUDE", "LIB", "LIBPATH"};
+  const auto is_it = [&](std::string_view other) { return same_name(name, other); };
+  return std::ranges::any_of(others, is_it) || std::ranges::any_of(directory_lists, is_it);
 }
 
 Changes standalone_environment(std::string_view home_name, const Index& index,
@@ -167,6 +204,20 @@ Changes environment_without_homes(const Index& index, const Variables& variables
     Strings entries = split_list(variables.get(name));
     if (std::erase_if(entries, in_home) == 0) continue;
     changes.push_back({name, entries.empty() ? std::nullopt : std::optional(join_list(entries))});
+  }
+  return changes;
+}
+
+Changes difference(const Variables& from, const Variables& to) {
+  Changes changes;
+  for (const Variables* side : {&to, &from}) {
+    for (const auto& entry : side->entries()) {
+      const std::string name = entry.substr(0, entry.find('='));
+      const auto value = to.find(name);
+      if (value == from.find(name) || (side == &from && value)) continue;
+      changes.push_back({same_name(name, "PATH") ? "PATH" : from.spelling(name),
+                         value ? std::optional<std::string>(*value) : std::nullopt});
+    }
   }
   return changes;
 }

@@ -47,6 +47,10 @@ std::string path_with(const Strings& directories, const Index& index, const Vari
 /// PATH's entries, or the system's default ones if it is not set.
 Strings search_path(const Variables& variables);
 
+/// What turns `from` into `to`, in the spelling that `from` has for each name. PATH is always
+/// `PATH`.
+Changes difference(const Variables& from, const Variables& to);
+
 void apply_changes(const Changes& changes, Variables& variables);
 
 }  // namespace cudaenv

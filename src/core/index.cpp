@@ -44,7 +44,7 @@ std::optional<std::string> Entry::tool_path(std::string_view tool) const {
   for (std::string_view rest = tools; !rest.empty();) {
     const std::string_view item = rest.substr(0, rest.find(list_separator));
     if (is_absolute(item)) directory = item;
-    if (item == tool) return join_path(directory, tool);
+    if (item == tool) return join_path(directory, program_file(tool));
     rest.remove_prefix(std::min(item.size() + 1, rest.size()));
   }
   return std::nullopt;
@@ -84,6 +84,11 @@ const Entry* Index::named(std::string_view name) const {
   return found == entries.end() ? nullptr : &*found;
 }
 
+std::string Index::home(std::string_view name) const {
+  const Entry* entry = on_windows ? named(name) : nullptr;
+  return entry != nullptr ? entry->toolkit : root.home(name);
+}
+
 const Entry* Index::find(const Request& request) const {
   const Entry* best = nullptr;
   for (const auto& entry : entries) {
@@ -119,7 +124,7 @@ bool Index::needs_host_compiler(const Entry& entry, const Strings& path) const {
 std::optional<HomePart> Index::home_part(std::string_view path) const {
   const auto rest = below_root(*this, "versions", path);
   if (!rest || rest->empty()) return std::nullopt;
-  const size_t slash = std::min(rest->find('/'), rest->size());
+  const size_t slash = std::min(rest->find_first_of(path_separators), rest->size());
   return HomePart{rest->substr(0, slash), rest->substr(std::min(slash + 1, rest->size()))};
 }
 

@@ -20,8 +20,8 @@ enum class Standing : std::uint8_t {
   incidental,  ///< a conda environment or wheel that was merely discovered
 };
 
-/// A known toolkit and its home. Lists stay as the index spells them, joined by `:`, because a shim
-/// reads every entry and looks into one.
+/// A known toolkit and its home. Lists stay as the index spells them, joined as PATH is, because a
+/// shim reads every entry and looks into one.
 struct Entry {
   std::string name;
   Version version;       ///< nvcc's own, such as 12.4.131, or as much of it as is known
@@ -84,6 +84,8 @@ struct Index {
   std::vector<KnownCompiler> compilers{};
 
   [[nodiscard]] const Entry* named(std::string_view name) const;
+  /// What CUDA_HOME names. Windows needs privileges for links, so there it is the toolkit itself.
+  [[nodiscard]] std::string home(std::string_view name) const;
   /// The toolkit that a request selects. Null for `system` too.
   [[nodiscard]] const Entry* find(const Request& request) const;
   /// The plainest request that selects `entry` and no other.

@@ -1,6 +1,7 @@
 #include "core/launch.hpp"
 
 #include "core/log.hpp"
+#include "core/msvc_capture.hpp"
 #include "core/never_mix.hpp"
 #include "core/nvcc_arguments.hpp"
 #include "core/system_tool.hpp"
@@ -41,7 +42,8 @@ Launch launch_untouched(const std::string& program, Strings arguments, const Con
   Variables variables = context.variables;
   // Anything but a known toolkit's own binary may be a link or wrapper that leads back here.
   const Entry* owner = owner_of(program, index);
-  if (owner == nullptr || !same_file(program, owner->tool_path(base_name(program)).value_or("")) ||
+  if (owner == nullptr ||
+      !same_file(program, owner->tool_path(program_name(program)).value_or("")) ||
       read_start(program, 2) == "#!") {
     Strings tried = split_list(variables.get(tried_variable));
     tried.push_back(program);
@@ -57,11 +59,11 @@ std::optional<std::string> foreign_helper(std::string_view tool, const Context& 
                                           const Index& index) {
   const std::string here = context.variables.get("_HERE_");
   if (here.empty() || !is_nvcc_helper(tool) || index.owns(here)) return std::nullopt;
-  std::string beside = join_path(here, tool);
+  std::string beside = join_path(here, program_file(tool));
   if (is_program(beside) && !has(split_list(context.variables.get(tried_variable)), beside)) {
     return beside;
   }
-  if (const Entry* owner = owner_of(join_path(here, "nvcc"), index)) {
+  if (const Entry* owner = owner_of(join_path(here, program_file("nvcc")), index)) {
     if (auto path = owner->tool_path(tool)) return path;
   }
   return real_tool(tool, nullptr, {}, context, index);
@@ -106,14 +108,12 @@ void add_nvcc_path(const Entry& entry, const NvccArguments& arguments, const Ind
                    Variables& variables) {
   const std::string home = index.root.home(entry.name);
   Strings path{join_path(home, "libexec"), join_path(home, "nvvm/bin"), variables.get("PATH")};
-  if (!entry.host_compiler.empty() && index.needs_host_compiler(entry, search_path(variables)) &&
-      !(reads_ccbin_variable(entry) && !variables.get("NVCC_CCBIN").empty())) {
-    // `-ccbin g++` would meet the links, so they are left off when the user names a compiler.
-    const Strings more = words(
-        cat("nvcc ", variables.get("NVCC_PREPEND_FLAGS"), " ", variables.get("NVCC_APPEND_FLAGS")));
-    if (!arguments.names_host_compiler && !scan_nvcc_arguments(more).names_host_compiler) {
-      path.insert(path.begin(), join_path(home, "host"));
-    }
+  // `-ccbin g++` would meet the links, so they are left off when the user names a compiler.
+  const bool is_named = arguments.names_host_compiler ||
+                        (reads_ccbin_variable(entry) && !variables.get("NVCC_CCBIN").empty());
+  if (!is_named && !entry.host_compiler.empty() &&
+      index.needs_host_compiler(entry, search_path(variables))) {
+    path.insert(path.begin(), join_path(home, "host"));
   }
   variables.set("PATH", join_list(path));
 }
@@ -146,22 +146,34 @@ Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& cont
 
   const Entry* entry = resolve(*selection, index);
   std::string program = real_tool(shim.tool, entry, *selection, context, index);
-  if (entry == nullptr || !entry->tool_path(shim.tool)) {
-    return launch_untouched(program, std::move(arguments), context, index, std::move(warnings));
-  }
-
   // The arguments of a debugger or a profiler are the user's program's, not a compiler's.
   const NvccArguments scanned =
-      is_build_tool(shim.tool) ? scan_nvcc_arguments(arguments) : NvccArguments{};
+      shim.tool == "nvcc" ? scan_nvcc_arguments(whole_nvcc_arguments(arguments, context.variables))
+      : is_build_tool(shim.tool) ? scan_nvcc_arguments(arguments)
+                                 : NvccArguments{};
+  if (entry == nullptr || !entry->tool_path(shim.tool)) {
+    if (entry == nullptr) check_homes_under_system(scanned, program, context, index);
+    return launch_untouched(program, std::move(arguments), context, index, std::move(warnings));
+  }
   check_directories(scanned, *entry, context, index, warnings);
   warn_if_linked_elsewhere(scanned, *selection, *entry, context, index, warnings);
 
   Variables variables = context.variables;
+  bool lacks_msvc = false;
+  if (on_windows && shim.tool == "nvcc" && !scanned.names_host_compiler &&
+      !is_developer_prompt(variables)) {
+    const auto capture = read_msvc_capture(index.root, entry->name);
+    if (capture) apply_changes(msvc_changes(*capture, variables), variables);
+    const auto asks = [](const std::string& word) {
+      return has(words("--version -V --help -h"), word);
+    };
+    lacks_msvc = !capture && !std::all_of(arguments.begin() + 1, arguments.end(), asks);
+  }
   apply_changes(environment_for(entry->name, index, variables, libraries, Look::where_likely),
                 variables);
   variables.set(version_variable, index.request_for(*entry).str());
   count_depth(program, variables);
-  if (shim.tool == "nvcc") {
+  if (shim.tool == "nvcc" && !on_windows) {
     // nvcc reads the profile beside the path that it was started by.
     program = join_path(index.root.home(entry->name), "libexec/nvcc");
     add_nvcc_path(*entry, scanned, index, variables);
@@ -172,7 +184,8 @@ Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& cont
   return {{std::move(program), std::move(arguments), std::move(variables)},
           std::move(warnings),
           afterwards,
-          entry};
+          entry,
+          lacks_msvc};
 }
 
 }  // namespace cudaenv

@@ -20,6 +20,7 @@ struct Launch {
   /// The warnings must follow the tool's output, because programs read its first lines.
   bool warn_afterwards = false;
   const Entry* entry = nullptr;  ///< null when the tool is not one of a selected toolkit's
+  bool lacks_msvc = false;  ///< nvcc needs a Visual Studio whose environment is yet to be captured
 };
 
 /// Decides what a shim runs: the one definition for the shim and for the manager that takes over

@@ -1,10 +1,16 @@
 #include "core/never_mix.hpp"
 
+#include <array>
+
 #include "core/system_tool.hpp"
 #include "core/toolkit_path.hpp"
 #include "platform/files.hpp"
 
 namespace cudaenv {
+
+constexpr const char* exec_hint =
+    "run the build with `cudaenv exec COMMAND` inside the project, so that all of it uses one "
+    "toolkit";
 
 void warn_if_selection_differs(const Entry& own, const Context& context, const Index& index,
                                Warnings& warnings) {
@@ -33,13 +39,12 @@ void check_directories(const NvccArguments& arguments, const Entry& entry, const
     if (!part || part->home == entry.name || part->counterpart.empty()) continue;
     const std::string mix = cat("the compiler is CUDA ", entry.name, ", but ", directory);
     if (!part->home.empty()) {
-      throw Error(cat(mix, " belongs to CUDA ", part->home),
-                  "run the build with `cudaenv exec COMMAND` inside the project, so that all of it "
-                  "uses one toolkit");
+      throw Error(cat(mix, " belongs to CUDA ", part->home), exec_hint);
     }
     // The disk is asked, because an alias such as /usr/local/cuda may have moved since discovery.
-    if (same_file(part->root, entry.toolkit) || !exists(path) ||
-        (part->entry == &entry && !read_link(part->root))) {
+    if (same_file(part->root, entry.toolkit) ||
+        same_file(join_path(part->root, "libexec/nvcc"), entry.tool_path("nvcc").value_or("")) ||
+        !exists(path) || (part->entry == &entry && !read_link(part->root))) {
       continue;
     }
     const bool is_named = part->entry != nullptr && part->entry != &entry;
@@ -50,15 +55,35 @@ void check_directories(const NvccArguments& arguments, const Entry& entry, const
   }
 }
 
+void check_homes_under_system(const NvccArguments& arguments, const std::string& program,
+                              const Context& context, const Index& index) {
+  for (const auto& directory : arguments.directories) {
+    const auto part = index.home_part(absolute(directory, context.directory));
+    const Entry* named = part ? index.named(part->name) : nullptr;
+    const Entry* own = named != nullptr ? owner_of(program, index) : nullptr;
+    if (own == nullptr || own->toolkit == named->toolkit) continue;
+    throw Error(cat("the compiler is the system's CUDA ", own->name, ", but ", directory,
+                    " belongs to CUDA ", named->name),
+                exec_hint);
+  }
+}
+
 void warn_if_linked_elsewhere(const NvccArguments& arguments, const Selection& selection,
                               const Entry& entry, const Context& context, const Index& index,
                               Warnings& warnings) {
-  if (!arguments.makes_object || selection.source != Selection::Source::pin) return;
-  const auto inherited = index.home_part(context.variables.get("CUDA_HOME"));
+  if (!arguments.makes_object ||
+      !has(std::array{Selection::Source::pin, Selection::Source::variable}, selection.source))
+    return;
+  const std::string cuda_home = context.variables.get("CUDA_HOME");
+  auto inherited = index.home_part(cuda_home);
+  for (const auto& other : index.entries) {
+    if (on_windows && other.toolkit == cuda_home && other.toolkit != entry.toolkit)
+      inherited = {other.name, ""};
+  }
   if (!inherited || inherited->name == entry.name) return;
   warnings.emplace_back(cat("compiling with CUDA ", entry.name, selection.origin_note(),
                             ", but CUDA_HOME gives the rest of this build ", inherited->name),
-                        "run the build with `cudaenv exec COMMAND` inside the project");
+                        exec_hint);
 }
 
 }  // namespace cudaenv

@@ -20,8 +20,12 @@ void warn_if_selection_differs(const Entry& own, const Context& context, const I
 void check_directories(const NvccArguments& arguments, const Entry& entry, const Context& context,
                        const Index& index, Warnings& warnings);
 
-/// Warns if a pin leads away from the home in CUDA_HOME, whose libraries the rest of the build
-/// would link with this object.
+/// The same for the machine's own `program`, as far as homes go.
+void check_homes_under_system(const NvccArguments& arguments, const std::string& program,
+                              const Context& context, const Index& index);
+
+/// Warns if a pin or the variable leads away from the home in CUDA_HOME, whose libraries the rest
+/// of the build would link with this object.
 void warn_if_linked_elsewhere(const NvccArguments& arguments, const Selection& selection,
                               const Entry& entry, const Context& context, const Index& index,
                               Warnings& warnings);

@@ -1,6 +1,7 @@
 #include "core/nvcc_arguments.hpp"
 
 #include <array>
+#include "platform/files.hpp"
 
 namespace cudaenv {
 
@@ -28,6 +29,26 @@ NvccArguments scan_nvcc_arguments(const Strings& arguments) {
     }
   }
   return found;
+}
+
+Strings whole_nvcc_arguments(Strings arguments, const Variables& variables) {
+  constexpr size_t most_files = 64;  // one may name itself
+  const auto add = [&](const std::string& text) {
+    for (auto& word : words(text)) arguments.push_back(std::move(word));
+  };
+  add(variables.get("NVCC_PREPEND_FLAGS"));
+  add(variables.get("NVCC_APPEND_FLAGS"));
+  for (size_t at = 1, files = 0; at < arguments.size() && files < most_files; ++at) {
+    if (!arguments[at].starts_with("--options-file") && !arguments[at].starts_with("-optf"))
+      continue;
+    const std::string_view next =
+        at + 1 < arguments.size() ? std::string_view(arguments[at + 1]) : "";
+    for (const auto& file : words(line_after(arguments[at], "=").value_or(next), ",")) {
+      add(read_or_empty(file));
+      ++files;
+    }
+  }
+  return arguments;
 }
 
 }  // namespace cudaenv

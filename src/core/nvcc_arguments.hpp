@@ -1,6 +1,7 @@
 #pragma once
 
 #include "platform/text.hpp"
+#include "platform/variables.hpp"
 
 namespace cudaenv {
 
@@ -13,5 +14,8 @@ struct NvccArguments {
 
 /// `arguments` starts with the program's name.
 NvccArguments scan_nvcc_arguments(const Strings& arguments);
+
+/// The arguments as nvcc will see them: with those of its variables and of its option files.
+Strings whole_nvcc_arguments(Strings arguments, const Variables& variables);
 
 }  // namespace cudaenv

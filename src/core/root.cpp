@@ -4,7 +4,7 @@ namespace cudaenv {
 
 std::optional<ShimPlace> shim_place(std::string_view path) {
   if (!is_absolute(path)) return std::nullopt;
-  const std::string tool(base_name(path));
+  const std::string tool = program_name(path);
   const std::string directory = parent_of(path);
   const std::string above = parent_of(directory);
   if (base_name(directory) == "shims") return ShimPlace{{above}, "", tool};

@@ -20,7 +20,7 @@ struct Root {
   [[nodiscard]] std::string index_file() const { return join_path(path, "index"); }
   [[nodiscard]] std::string manager_file() const { return join_path(path, "manager"); }
   [[nodiscard]] std::string lock_file() const { return join_path(path, "lock"); }
-  [[nodiscard]] std::string scratch() const { return join_path(path, "tmp"); }
+  [[nodiscard]] std::string scratch() const { return join_path(path, ".cudaenv-scratch"); }
   [[nodiscard]] std::string shims() const { return join_path(path, "shims"); }
   [[nodiscard]] std::string links() const { return join_path(path, "links"); }
   [[nodiscard]] std::string installed() const { return join_path(path, "installed"); }

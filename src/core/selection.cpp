@@ -57,6 +57,10 @@ Error not_installed(const Selection& selection, const Index& index) {
                cat("choose an installed one, or run `cudaenv link DIR ", request.name, "`"));
 }
 
+Error dangling(const std::string& path) {
+  return Error(cat("cannot read ", path, ": it is a link to a file that does not exist"));
+}
+
 Selection first_rule_that_applies(const Context& context, Warnings& warnings,
                                   std::string_view own_home) {
   if (const std::string value = context.variables.get(version_variable); !trim(value).empty()) {
@@ -66,7 +70,7 @@ Selection first_rule_that_applies(const Context& context, Warnings& warnings,
   const auto pin = find_pin(context, warnings);
   if (pin && (own_home.empty() || !is_in_user_home(*pin, context))) {
     if (const auto request = read_pin(*pin)) return {*request, Source::pin, *pin};
-    throw Error(cat("cannot read ", *pin, ": it is a link to a file that does not exist"));
+    throw dangling(*pin);
   }
   if (!own_home.empty()) {
     return {{.kind = Request::Kind::name, .name = std::string(own_home)},
@@ -81,6 +85,7 @@ Selection first_rule_that_applies(const Context& context, Warnings& warnings,
   }
   const std::string global = context.root.global_file();
   if (const auto request = read_pin(global)) return {*request, Source::global, global};
+  if (read_link(global)) throw dangling(global);
   return {};
 }
 

@@ -16,17 +16,22 @@ bool belongs_to_a_toolkit(const std::string& path, const Index& index) {
 }  // namespace
 
 std::optional<std::string> find_on_path(std::string_view name, const Variables& variables) {
-  if (has_directory(name)) return std::string(name);
+  if (has_directory(name))
+    return is_program(program_file(name)) ? program_file(name) : std::string(name);
   for (const auto& directory : search_path(variables)) {
-    std::string path = join_path(directory.empty() ? "." : directory, name);
-    if (is_program(path)) return path;
+    for (const auto& file : on_windows ? Strings{program_file(name), cat(name, ".bat"),
+                                                 cat(name, ".cmd"), std::string(name)}
+                                       : Strings{std::string(name)}) {
+      std::string path = join_path(directory.empty() ? "." : directory, file);
+      if (is_program(path)) return path;
+    }
   }
   return std::nullopt;
 }
 
 std::optional<std::string> find_trusted(std::string_view name, const Variables& variables) {
   for (const auto& directory : search_path(variables)) {
-    std::string path = join_path(directory, name);
+    std::string path = join_path(directory, program_file(name));
     if (is_absolute(directory) && is_program(path)) return path;
   }
   return std::nullopt;
@@ -37,7 +42,7 @@ std::optional<std::string> nvcc_ahead_of_shims(const Variables& variables, const
   const auto shims = std::ranges::find(path, index.root.shims());
   if (shims == path.end()) return std::nullopt;
   for (auto directory = path.begin(); directory != shims && !index.owns(*directory); ++directory) {
-    std::string nvcc = join_path(*directory, "nvcc");
+    std::string nvcc = join_path(*directory, program_file("nvcc"));
     if (is_program(nvcc) && !is_ccache(real_path(nvcc).value_or(""))) return nvcc;
   }
   return std::nullopt;
@@ -49,13 +54,14 @@ std::optional<std::string> find_system_tool(std::string_view tool, const Context
   Strings directories = search_path(context.variables);
   const auto ours = [&](const std::string& directory) { return index.owns(directory); };
   std::ranges::rotate(directories, std::ranges::find_if(directories, ours));
-  directories.push_back(context.system_path("/usr/local/cuda/bin"));
+  directories.push_back(on_windows ? join_path(context.variables.get("CUDA_PATH"), "bin")
+                                   : context.system_path("/usr/local/cuda/bin"));
 
   const Strings tried = split_list(context.variables.get(tried_variable));
   for (const auto& directory : directories) {
     // A relative entry would let a cloned project supply the compiler.
     if (!is_absolute(directory) || ours(directory)) continue;
-    std::string path = join_path(directory, tool);
+    std::string path = join_path(directory, program_file(tool));
     if (has(tried, path) || !is_program(path)) continue;
     if (copies == Copies::any || !belongs_to_a_toolkit(path, index)) return path;
   }
@@ -63,7 +69,7 @@ std::optional<std::string> find_system_tool(std::string_view tool, const Context
 }
 
 const Entry* owner_of(const std::string& path, const Index& index) {
-  const std::string_view tool = base_name(path);
+  const std::string tool = program_name(path);
   const auto owner_by_spelling = [&](const std::string& spelling) -> const Entry* {
     for (const auto& entry : index.entries) {
       // Debian's /usr/bin/nvcc is a script beside the other tools.
@@ -77,7 +83,8 @@ const Entry* owner_of(const std::string& path, const Index& index) {
   };
   if (const Entry* entry = owner_by_spelling(path)) return entry;
   const auto directory = real_path(parent_of(path));
-  if (const Entry* entry = directory ? owner_by_spelling(join_path(*directory, tool)) : nullptr) {
+  if (const Entry* entry =
+          directory ? owner_by_spelling(join_path(*directory, base_name(path))) : nullptr) {
     return entry;
   }
   return owner_by_spelling(real_path(path).value_or(path));
@@ -97,7 +104,7 @@ Changes environment_for_system(const Context& context, const Index& index) {
   const auto first = std::ranges::find_if(
       path, [&](const std::string& directory) { return index.owns(directory); });
   const Entry* entry = system_toolkit(after, index);
-  if (first == path.end() || entry == nullptr) return changes;
+  if (on_windows || first == path.end() || entry == nullptr) return changes;
   path.insert(first, join_path(index.root.home(entry->name), "bin"));
   std::erase_if(changes, [](const Change& change) { return change.name == "PATH"; });
   changes.push_back({"PATH", join_list(path)});

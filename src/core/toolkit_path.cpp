@@ -9,13 +9,13 @@ namespace {
 
 /// Where a home keeps what a toolkit keeps in `relative`.
 std::optional<std::string> counterpart_of(std::string_view relative) {
-  Strings parts = words(relative, "/");
+  Strings parts = words(relative, path_separators);
   if (parts.size() >= 2 && parts[0] == "targets") parts.erase(parts.begin(), parts.begin() + 2);
   if (parts.empty()) return "";
   if (parts[0] == "stubs") return "lib64/stubs";  // EasyBuild's stubs/lib64
-  if (parts[0] == "lib") parts[0] = "lib64";
-  constexpr std::array<std::string_view, 5> shared_with_homes{"bin", "include", "lib64", "nvvm",
-                                                              "extras"};
+  if (parts[0] == "lib" && !on_windows) parts[0] = "lib64";
+  constexpr std::array<std::string_view, 6> shared_with_homes{"bin",   "lib",  "include",
+                                                              "lib64", "nvvm", "extras"};
   if (!has(shared_with_homes, parts[0])) return std::nullopt;
   return join(parts, "/");
 }
@@ -30,7 +30,7 @@ std::optional<ToolkitPath> unlisted_toolkit(const std::string& path) {
     const auto counterpart = counterpart_of(rest);
     const bool is_inner =
         counterpart_of(base_name(root)) || base_name(parent_of(root)) == "targets";
-    if (counterpart && !is_inner && exists(join_path(root, "bin/nvcc"))) {
+    if (counterpart && !is_inner && exists(join_path(root, "bin", program_file("nvcc")))) {
       // In a conda environment or a prefix such as /usr, only `targets` is CUDA's alone.
       const bool dedicated =
           rest.starts_with("targets/") ||
@@ -59,7 +59,8 @@ std::optional<ToolkitPath> toolkit_path(std::string_view path, const Index& inde
       if (counterpart) return ToolkitPath{root, *counterpart, "", &entry};
     }
   }
-  const bool likely = contains(lower(normal), "/cuda") || contains(normal, "/targets/");
+  const bool likely = contains(lower(normal), "/cuda") || contains(normal, "/targets/") ||
+                      contains(normal, "/versions/");
   return likely || look == Look::everywhere ? unlisted_toolkit(normal) : std::nullopt;
 }
 

@@ -21,7 +21,7 @@ bool is_build_tool(std::string_view tool) {
 }
 
 bool is_ccache(std::string_view program) {
-  return base_name(program).ends_with("ccache");
+  return program_name(program).ends_with("ccache");
 }
 
 }  // namespace cudaenv

@@ -66,9 +66,11 @@ std::string Examination::switch_command(const Version& version) const {
 }
 
 std::string Examination::environment_command() const {
-  return is_selected() ? "eval \"$(cudaenv init -)\""
-                       : select_command(toolkit ? toolkit->name : "latest") +
-                             " && eval \"$(cudaenv init -)\"";
+  const bool in_powershell = on_windows && !context.variables.find("MSYSTEM");
+  const std::string hook = in_powershell ? "cudaenv init - pwsh | Out-String | Invoke-Expression"
+                                         : "eval \"$(cudaenv init -)\"";
+  return is_selected() ? hook
+                       : cat(select_command(toolkit ? toolkit->name : "latest"), " && ", hook);
 }
 
 Findings run_checks(const Examination& examination) {
@@ -80,6 +82,10 @@ Findings run_checks(const Examination& examination) {
   }
 #undef CUDAENV_RUN
   return findings;
+}
+
+std::string command_in(const Error& error) {
+  return std::string(trim(line_after(error.hint(), "`").value_or(""), "`"));
 }
 
 std::string removal_command(const std::string& name, const Strings& entries,

@@ -52,6 +52,9 @@ struct Examination {
 /// Runs every check.
 Findings run_checks(const Examination& examination);
 
+/// The command that an error's hint quotes.
+std::string command_in(const Error& error);
+
 /// A command that takes `entries` out of a list variable.
 std::string removal_command(const std::string& name, const Strings& entries,
                             const Variables& variables);

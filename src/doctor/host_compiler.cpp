@@ -1,9 +1,11 @@
 #include "doctor/host_compiler.hpp"
 
 #include "compat/host_config.hpp"
+#include "core/msvc_capture.hpp"
 #include "core/system_tool.hpp"
 #include "platform/files.hpp"
 #include "toolkit/host_compiler.hpp"
+#include "toolkit/visual_studio.hpp"
 
 namespace cudaenv {
 namespace {
@@ -34,11 +36,43 @@ Chosen chosen_compiler(const Context& context, const Index& index, const Entry& 
           entry.host_is_users ? "cudaenv host-compiler --unset" : ""};
 }
 
+HostCompilerReport examine_msvc(const Context& context, const Entry& entry) {
+  const Variables& variables = context.variables;
+  Toolset toolset;
+  const bool is_prompt = is_developer_prompt(variables);
+  try {
+    if (is_prompt) {
+      const std::string version = variables.get(
+          variables.find("VCToolsVersion") ? "VCToolsVersion" : "VisualStudioVersion");
+      toolset = {Version::parse(version).value_or(Version{}), variables.get("VSINSTALLDIR"), "",
+                 variables.get("VCToolsInstallDir")};
+    } else {
+      toolset = choose_toolset(find_toolsets(context), &entry, context.root);
+    }
+  } catch (const Error& error) {
+    return {"none", Finding{code, Severity::error, cat(error.what(), "\n", error.hint()),
+                            "winget install Microsoft.VisualStudio.2022.BuildTools --interactive"}};
+  }
+  HostCompilerReport report{cat("MSVC ", toolset.version.str(), " in ", toolset.studio,
+                                is_prompt             ? " (this Developer Prompt's)"
+                                : entry.host_is_users ? " (set by `cudaenv host-compiler`)"
+                                                      : " (the newest that fits)")};
+  const std::string fault = is_prompt && variables.get("VSCMD_ARG_TGT_ARCH") == "x86"
+                                ? "its cl.exe is for 32 bits"
+                                : misfit(toolset, entry);
+  if (!fault.empty()) {
+    report.finding = {code, Severity::error, cat("nvcc gets ", report.description, ", but ", fault),
+                      is_prompt ? "set VCINSTALLDIR=" : "cudaenv host-compiler --unset"};
+  }
+  return report;
+}
+
 }  // namespace
 
 HostCompilerReport examine_host_compiler(const Context& context, const Index& index,
                                          const Entry& entry, std::string_view host_config,
                                          bool through_shim) {
+  if (on_windows) return examine_msvc(context, entry);
   const std::string own_gcc = join_path(parent_of(entry.tool_path("nvcc").value_or("")), "gcc");
   if (entry.host_compiler.empty() && is_program(own_gcc))
     return {cat(own_gcc, " (the toolkit's own)")};

@@ -56,8 +56,9 @@ Targets clang_targets(const Value& value, const Context& context) {
 
 Targets driver_targets(const Value& value, const Context& context) {
   constexpr const char* example = "driver=470.57";
-  Driver driver =
-      value ? Driver{number_in(*value, example), *value} : read_driver(context, Ask::files);
+  Driver driver = value
+                      ? Driver{number_in(*value, example), *value, on_windows ? "windows" : "linux"}
+                      : read_driver(context, Ask::files);
   if (driver.version.empty()) driver = read_driver(context, Ask::everything);
   if (driver.version.empty()) cannot_find("an NVIDIA driver", example);
   if (driver.version[0] < 100) {
@@ -184,7 +185,7 @@ const Entry* newest_installed_fit(const Targets& targets, const Request& request
   for (const Severity tolerated : {Severity::fine, Severity::note}) {
     Index fitting = index;
     std::erase_if(fitting.entries, [&](const Entry& entry) {
-      const std::string include = join_path(index.root.home(entry.name), "include");
+      const std::string include = join_path(index.home(entry.name), "include");
       return worst(targets, release_of(entry)) > tolerated ||
              std::ranges::any_of(targets, [&](const Target& target) {
                return !target.header.empty() && !exists(join_path(include, target.header));

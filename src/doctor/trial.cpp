@@ -41,7 +41,7 @@ void compile_trial(const std::string& nvcc, const Variables& variables,
                    const Examination& examination, Findings& findings) {
   const ScratchDirectory scratch;
   const std::string source = join_path(scratch.path(), "trial.cu");
-  const std::string program = join_path(scratch.path(), "trial");
+  const std::string program = join_path(scratch.path(), program_file("trial"));
   create_file(source, embedded::trial_cu);
   Strings command{nvcc, source, "-o", program};
   // Code for the GPU itself runs even where the driver cannot compile this toolkit's PTX.

@@ -12,6 +12,7 @@ void add_application(const std::string& component, const std::string& tree,
                      const std::string& toolkit) {
   const std::string place = join_path(toolkit, component);
   merge_tree(tree, place, toolkit);
+  if (on_windows) return;
   for (const auto& tool : words("ncu ncu-ui nv-nsight-cu-cli nsys nsys-ui")) {
     for (const char* depth : {"", "*/", "*/*/", "*/*/*/"}) {
       const Strings found = glob(place, depth + tool);
@@ -59,6 +60,11 @@ void add_to_toolkit(const std::string& component, const std::string& tree,
   if (const std::string licence = join_path(tree, "LICENSE"); exists(licence)) {
     create_directories(join_path(tree, "licenses"));
     rename_path(licence, join_path(tree, "licenses", component));
+  }
+  // nvcc links from `lib/x64`, and some archives have their import libraries one level up.
+  for (const auto& library : glob(tree, "lib/*.lib")) {
+    create_directories(join_path(tree, "lib/x64"));
+    rename_path(library, join_path(tree, "lib/x64", base_name(library)));
   }
   // A toolkit from a runfile keeps its libraries in `lib64`.
   const std::string libraries = join_path(tree, "lib");

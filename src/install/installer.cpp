@@ -62,10 +62,10 @@ Parts wanted_parts(const Wish& wish, const Plan* earlier) {
 /// What is installed keeps its version, unless the wish names another.
 Components kept_components(const Plan& earlier, const Parts& parts) {
   Components kept = earlier.components;
-  for (const auto& [name, wanted] : parts.extras) {
-    std::erase_if(kept, [&name = name, &wanted = wanted](const Component& each) {
-      return contains(each.name, name) &&
-             !Version::parse_start(each.version).value_or(Version{}).starts_with(wanted);
+  for (const auto& extra : parts.extras) {
+    std::erase_if(kept, [&](const Component& each) {
+      return contains(each.name, extra.first) &&
+             !Version::parse_start(each.version).value_or(Version{}).starts_with(extra.second);
     });
   }
   return kept;

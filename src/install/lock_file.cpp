@@ -138,6 +138,20 @@ void write_lock(const std::string& path, const Lock& lock) {
   replace_file(path, text);
 }
 
+std::optional<Error> off_the_lock(const std::string& pin, const Entry& entry, const Index& index) {
+  const std::string path = join_path(parent_of(pin), lock_name);
+  try {
+    const auto lock = read_lock(path);
+    const Request locked{.kind = Request::Kind::number, .number = lock ? lock->release : Version{}};
+    if (!lock || entry.matches(locked)) return std::nullopt;
+    return Error(cat(path, " is for CUDA ", locked.str(), ", but the pin selects ", entry.name),
+                 cat("run `cudaenv local ", locked.str(),
+                     index.find(locked) != nullptr ? "" : " --force && cudaenv install", "`"));
+  } catch (const Error& error) {
+    return error;
+  }
+}
+
 Strings differences(const Components& wanted, const Components& actual) {
   Strings found;
   for (const auto& component : wanted) {

@@ -5,7 +5,9 @@
 #include <string>
 #include <string_view>
 
+#include "core/index.hpp"
 #include "install/plan.hpp"
+#include "platform/error.hpp"
 
 // `cuda.lock`. An installed toolkit's record of itself has the same format, with one platform.
 namespace cudaenv {
@@ -29,6 +31,9 @@ Lock lock_of(const Plan& plan);
 std::optional<Lock> read_lock(const std::string& path);
 
 void write_lock(const std::string& path, const Lock& lock);
+
+/// A warning if there is a lock beside `pin` and `entry` is another release, with the way back.
+std::optional<Error> off_the_lock(const std::string& pin, const Entry& entry, const Index& index);
 
 /// In words, each component of `wanted` that `actual` lacks or has in another version.
 Strings differences(const Components& wanted, const Components& actual);

@@ -16,7 +16,10 @@ using nlohmann::json;
 std::string listing(const Site& site, const std::string& url) {
   constexpr std::string_view file_scheme = "file://";
   if (!lower(url).starts_with(file_scheme)) return download_text(site, url);
-  return join(list_directory(replace_all(url.substr(file_scheme.size()), "%20", " ")), " ");
+  // On Windows the drive follows a third slash.
+  return join(list_directory(
+                  replace_all(url.substr(file_scheme.size() + (on_windows ? 1 : 0)), "%20", " ")),
+              " ");
 }
 
 json parse_manifest(const std::string& text, const std::string& url) {

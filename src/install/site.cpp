@@ -14,6 +14,7 @@ std::string Site::url(std::string_view relative) const {
 
 std::string Site::platform() const {
   const std::string processor = processor_name();
+  if (on_windows) return processor == "aarch64" ? "windows-arm64" : "windows-x86_64";
   // `linux-aarch64` means Jetson alone.
   const bool is_server = !exists(context.system_path("/etc/nv_tegra_release"));
   return cat("linux-", processor == "aarch64" && is_server ? "sbsa" : processor);
@@ -21,7 +22,12 @@ std::string Site::platform() const {
 
 Invocation Site::program(Strings arguments) const {
   const std::string name = arguments.front();
-  const auto path = is_absolute(name) ? name : find_trusted(name, context.variables);
+  // The tar of MSYS2 cannot read zip, and takes `C:` for a host.
+  const std::string own =
+      join_path(context.variables.get("SystemRoot"), "System32", program_file(name));
+  const auto path = is_absolute(name)               ? name
+                    : on_windows && is_program(own) ? own
+                                                    : find_trusted(name, context.variables);
   if (!path) {
     throw Error(cat("installing needs `", name, "`, which is not on PATH"),
                 cat("install ", name, " with your package manager"));

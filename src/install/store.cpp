@@ -9,7 +9,7 @@
 #include "install/source.hpp"
 #include "platform/files.hpp"
 #include "platform/tree.hpp"
-#include "toolkit/identify.hpp"
+#include "toolkit/discovery.hpp"
 
 namespace cudaenv {
 namespace {
@@ -31,9 +31,9 @@ void write_label(const std::string& toolkit, const Version& release) {
 }
 
 void check_toolkit(const std::string& directory, const Plan& plan, const Context& context) {
-  const auto toolkit = recognize(directory, context);
-  if (!toolkit) throw Error(cat("what was unpacked for CUDA ", plan.release.str(), " has no nvcc"));
-  const auto identity = identify(*toolkit);
+  const auto found = toolkit_at(directory, context);
+  if (!found) throw Error(cat("what was unpacked for CUDA ", plan.release.str(), " has no nvcc"));
+  const auto identity = identify(found->toolkit);
   if (identity && identity->version.series() != plan.release.series()) {
     throw Error(
         cat("what was unpacked is CUDA ", identity->version.str(), ", not ", plan.release.str()));
@@ -99,8 +99,13 @@ void install_toolkit(const Site& site, const Plan& plan, const std::string& name
 void sweep_store(const Root& root) {
   const std::vector<Registration> registered = read_registrations(root);
   for (const auto& path : glob(root.toolkits(), "*_*")) {
-    const auto holds = [&](const Registration& each) { return same_file(each.directory, path); };
-    const bool is_ours = parse_number(path.substr(path.rfind('_') + 1)).has_value();
+    const auto holds = [&](const Registration& each) {
+      return each.standing == Standing::installed && same_file(each.directory, path);
+    };
+    const auto is_time = [](const std::string& part) {
+      return part.size() == 13 && parse_number(part);
+    };
+    const bool is_ours = std::ranges::any_of(split(base_name(path), '_'), is_time);
     if (!is_ours || std::ranges::any_of(registered, holds)) continue;
     try {
       remove_tree(path);

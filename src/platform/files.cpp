@@ -43,6 +43,17 @@ std::string read_or_empty(const std::string& path) {
   }
 }
 
+std::optional<std::string> search_file(const std::string& path, std::string_view marker,
+                                       size_t length) {
+  constexpr size_t step = 100'000;
+  for (std::uint64_t offset = 0;; offset += step) {
+    const std::string window = read_part(path, offset, step + marker.size() + length);
+    const size_t at = window.find(marker);
+    if (at < step) return window.substr(at + marker.size(), length);
+    if (window.size() <= step) return std::nullopt;
+  }
+}
+
 Strings glob(const std::string& directory, std::string_view pattern) {
   Strings found{directory};
   for (const auto& part : words(pattern, "/")) {

@@ -43,8 +43,12 @@ std::optional<std::string> read_file(const std::string& path, std::uint64_t limi
 /// For other programs' files, where one that cannot be read says as little as an empty one.
 std::string read_or_empty(const std::string& path);
 
-/// Up to `length` bytes from the start of a file of any size.
-std::string read_start(const std::string& path, size_t length);
+/// Up to `length` bytes of a file of any size; none if it cannot be read.
+std::string read_part(const std::string& path, std::uint64_t offset, size_t length);
+
+inline std::string read_start(const std::string& path, size_t length) {
+  return read_part(path, 0, length);
+}
 
 /// Up to `length` bytes that follow the first `marker`, in a file of any size.
 std::optional<std::string> search_file(const std::string& path, std::string_view marker,

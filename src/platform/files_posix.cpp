@@ -75,26 +75,12 @@ std::optional<std::string> read_file(const std::string& path, std::uint64_t limi
   return text;
 }
 
-std::string read_start(const std::string& path, size_t length) {
-  std::string start(length, '\0');
-  const ssize_t count = ::read(open_to_read(path).get(), start.data(), length);
-  start.resize(static_cast<size_t>(std::max<ssize_t>(count, 0)));
-  return start;
-}
-
-std::optional<std::string> search_file(const std::string& path, std::string_view marker,
-                                       size_t length) {
-  constexpr size_t step = 1U << 18U;
-  const Descriptor file = open_to_read(path);
-  std::string window(step + marker.size() + length, '\0');
-  for (off_t offset = 0; file; offset += step) {
-    const ssize_t count = ::pread(file.get(), window.data(), window.size(), offset);
-    if (count <= 0) break;
-    const std::string_view part(window.data(), static_cast<size_t>(count));
-    const size_t at = part.find(marker);
-    if (at < step) return std::string(part.substr(at + marker.size(), length));
-  }
-  return std::nullopt;
+std::string read_part(const std::string& path, std::uint64_t offset, size_t length) {
+  std::string part(length, '\0');
+  const ssize_t count =
+      ::pread(open_to_read(path).get(), part.data(), length, static_cast<off_t>(offset));
+  part.resize(static_cast<size_t>(std::max<ssize_t>(count, 0)));
+  return part;
 }
 
 std::optional<std::string> read_link(const std::string& path) {

@@ -10,4 +10,8 @@ std::string processor_name() {
   return static_cast<const char*>(names.machine);
 }
 
+Strings local_drives() {
+  return {"/"};
+}
+
 }  // namespace cudaenv

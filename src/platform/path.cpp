@@ -1,59 +1,97 @@
 #include "platform/path.hpp"
 
 namespace cudaenv {
+namespace {
+
+constexpr std::string_view separator = on_windows ? "\\" : "/";
+
+bool is_separator(char c) {
+  return c == '/' || (on_windows && c == '\\');
+}
+
+/// The length of `/`, `C:\` or `\\server\`; zero for a relative path.
+size_t top_length(std::string_view path) {
+  if (!on_windows) return path.starts_with('/') ? 1 : 0;
+  if (path.size() < 3) return 0;
+  if (is_letter(path[0]) && path[1] == ':' && is_separator(path[2])) return 3;
+  if (!is_separator(path[0]) || !is_separator(path[1])) return 0;
+  return std::min(path.find_first_of(path_separators, 2), path.size() - 1) + 1;
+}
+
+std::string native(std::string path) {
+  if (on_windows) std::ranges::replace(path, '/', '\\');
+  return path;
+}
+
+}  // namespace
 
 std::string join_path(std::string_view directory, std::string_view relative) {
   if (relative.empty()) return std::string(directory);
-  if (directory.empty() || directory.ends_with('/')) return cat(directory, relative);
-  return cat(directory, "/", relative);
+  const bool is_open = directory.empty() || is_separator(directory.back());
+  return native(cat(directory, is_open ? "" : separator, relative));
 }
 
 std::string parent_of(std::string_view path) {
-  const size_t slash = path.rfind('/');
-  if (slash == std::string_view::npos) return {};
-  return std::string(path.substr(0, std::max<size_t>(slash, 1)));
+  const size_t last = path.find_last_of(path_separators);
+  if (last == std::string_view::npos) return {};
+  return std::string(path.substr(0, std::max(last, top_length(path))));
 }
 
 std::string_view base_name(std::string_view path) {
-  return path.substr(path.rfind('/') + 1);
+  return path.substr(path.find_last_of(path_separators) + 1);
 }
 
 bool is_absolute(std::string_view path) {
-  return path.starts_with('/');
+  return top_length(path) > 0;
 }
 
 bool has_directory(std::string_view path) {
-  return contains(path, "/");
+  return path.find_first_of(path_separators) != std::string_view::npos;
 }
 
 std::string normalize(std::string_view path) {
-  if (!contains(path, "//") && !contains(path, "./") && !path.ends_with('/') &&
-      !path.ends_with('.')) {
+  if (path.empty() || (!on_windows && !contains(path, "//") && !contains(path, "./") &&
+                       !path.ends_with('/') && !path.ends_with('.'))) {
     return std::string(path);
   }
+  const std::string_view top = path.substr(0, top_length(path));
   Strings kept;
-  for (auto& part : words(path, "/")) {
+  for (auto& part : words(path.substr(top.size()), path_separators)) {
     if (part == ".") continue;
     if (part == ".." && !kept.empty() && kept.back() != "..") {
       kept.pop_back();
-    } else if (part != ".." || !is_absolute(path)) {
+    } else if (part != ".." || top.empty()) {
       kept.push_back(std::move(part));
     }
   }
-  if (is_absolute(path)) return cat("/", join(kept, "/"));
-  return kept.empty() ? "." : join(kept, "/");
+  return top.empty() && kept.empty() ? "." : native(cat(top, join(kept, separator)));
 }
 
 std::string absolute(std::string_view path, std::string_view directory) {
-  return is_absolute(path) ? normalize(path) : normalize(join_path(directory, path));
+  if (is_absolute(path)) return normalize(path);
+  // On Windows, `\x` is on the directory's drive.
+  if (!path.empty() && is_separator(path.front()))
+    directory = directory.substr(0, top_length(directory));
+  return normalize(join_path(directory, path));
 }
 
 std::optional<std::string_view> below(std::string_view directory, std::string_view path) {
-  if (directory.empty() || !path.starts_with(directory)) return std::nullopt;
+  if (directory.empty() || !same_name(path.substr(0, directory.size()), directory))
+    return std::nullopt;
   path.remove_prefix(directory.size());
-  if (path.empty() || directory.ends_with('/')) return path;
-  if (path.front() != '/') return std::nullopt;
+  if (path.empty() || is_separator(directory.back())) return path;
+  if (!is_separator(path.front())) return std::nullopt;
   return path.substr(1);
+}
+
+std::string program_file(std::string_view name) {
+  return cat(name, on_windows && !lower(name).ends_with(".exe") ? ".exe" : "");
+}
+
+std::string program_name(std::string_view path) {
+  std::string name = on_windows ? lower(base_name(path)) : std::string(base_name(path));
+  if (on_windows && name.ends_with(".exe")) name.resize(name.size() - 4);
+  return name;
 }
 
 }  // namespace cudaenv

@@ -10,7 +10,24 @@
 // locale machinery into the shim, whose start-up would pay for it.
 namespace cudaenv {
 
-inline constexpr char list_separator = ':';
+#ifdef _WIN32
+inline constexpr bool on_windows = true;
+#else
+inline constexpr bool on_windows = false;
+#endif
+
+inline constexpr char list_separator = on_windows ? ';' : ':';
+/// Paths are read with any of these, and written with the system's own.
+inline constexpr std::string_view path_separators = on_windows ? "\\/" : "/";
+
+/// For the names of files and variables, whose case does not count on Windows.
+inline bool same_name(std::string_view a, std::string_view b) {
+  return a == b || (on_windows && a.size() == b.size() && lower(a) == lower(b));
+}
+
+/// `nvcc.exe` for `nvcc` on Windows, and back again from a path.
+std::string program_file(std::string_view name);
+std::string program_name(std::string_view path);
 
 std::string join_path(std::string_view directory, std::string_view relative);
 

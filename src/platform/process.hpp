@@ -17,6 +17,9 @@ struct Invocation {
   Variables variables;
 };
 
+/// What `main` was given, in UTF-8.
+Strings program_arguments(int argc, char** argv);
+
 Variables inherited_variables();
 
 /// With links resolved. Nothing if the directory has been deleted.
@@ -34,7 +37,8 @@ std::string parent_program();
 std::uint32_t user_id();
 std::int64_t process_id();
 
-/// Turns this process into another. Throws, with the status that a shell would give, if it cannot.
+/// Turns this process into another; on Windows, runs it and ends as it does. Throws, with the
+/// status that a shell would give, if it cannot.
 [[noreturn]] void replace_process(const Invocation& invocation);
 
 enum class Stream : std::uint8_t { in, out, err };

@@ -12,6 +12,10 @@
 
 namespace cudaenv {
 
+Strings program_arguments(int argc, char** argv) {
+  return {argv, argv + argc};
+}
+
 Variables inherited_variables() {
   size_t count = 0;
   while (environ[count] != nullptr) ++count;

@@ -1,10 +1,13 @@
 #include "platform/variables.hpp"
 
+#include "platform/path.hpp"
+
 namespace cudaenv {
 namespace {
 
 bool defines(std::string_view entry, std::string_view name) {
-  return entry.size() > name.size() && entry[name.size()] == '=' && entry.starts_with(name);
+  return entry.size() > name.size() && entry[name.size()] == '=' &&
+         same_name(entry.substr(0, name.size()), name);
 }
 
 }  // namespace
@@ -20,8 +23,22 @@ std::string Variables::get(std::string_view name) const {
   return std::string(find(name).value_or(""));
 }
 
+std::string Variables::spelling(std::string_view name) const {
+  if (on_windows) {
+    for (const auto& entry : entries_) {
+      if (defines(entry, name)) return entry.substr(0, name.size());
+    }
+  }
+  return std::string(name);
+}
+
+bool is_variable_name(std::string_view name) {
+  return !name.empty() && !is_digit(name.front()) &&
+         std::ranges::all_of(name, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
+}
+
 void Variables::set(std::string_view name, std::optional<std::string_view> value) {
-  std::string entry = cat(name, "=", value.value_or(""));
+  std::string entry = cat(spelling(name), "=", value.value_or(""));
   std::erase_if(entries_, [&](const std::string& other) { return defines(other, name); });
   if (value) entries_.push_back(std::move(entry));
 }

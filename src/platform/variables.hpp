@@ -19,6 +19,8 @@ class Variables {
   [[nodiscard]] std::optional<std::string_view> find(std::string_view name) const;
   /// Empty when unset.
   [[nodiscard]] std::string get(std::string_view name) const;
+  /// `name` as it is spelled here. Two spellings of one name crash MSBuild.
+  [[nodiscard]] std::string spelling(std::string_view name) const;
   /// No value unsets the variable.
   void set(std::string_view name, std::optional<std::string_view> value);
   [[nodiscard]] const Strings& entries() const { return entries_; }
@@ -26,5 +28,8 @@ class Variables {
  private:
   Strings entries_;
 };
+
+/// Whether every shell can hold a variable of this name.
+bool is_variable_name(std::string_view name);
 
 }  // namespace cudaenv

@@ -9,6 +9,7 @@
 #include "toolkit/build_directories.hpp"
 #include "toolkit/placeholder.hpp"
 #include "toolkit/python.hpp"
+#include "toolkit/vcvars.hpp"
 
 namespace cudaenv {
 namespace {
@@ -75,20 +76,6 @@ std::string summary_of(const Outcome& outcome, const Warnings& warnings) {
   return digest(summary);
 }
 
-Changes difference(const Variables& from, const Variables& to) {
-  Strings names = managed_variables();
-  for (const auto name : {error_variable, undo_variable, seen_variable, told_variable}) {
-    names.emplace_back(name);
-  }
-  Changes changes;
-  for (const auto& name : names) {
-    const auto value = to.find(name);
-    if (value == from.find(name)) continue;
-    changes.push_back({name, value ? std::optional<std::string>(*value) : std::nullopt});
-  }
-  return changes;
-}
-
 }  // namespace
 
 std::string path_with_shims(const Index& index, const Variables& variables) {
@@ -110,9 +97,15 @@ HookResult run_hook(const Context& context, const Index& index, const Settings& 
   }
 
   const Outcome outcome = decide(next, index, warnings);
-  const Changes changes = changes_for(outcome, next, index, settings);
-  const Undo undo(variables, changes, index);
-  apply_changes(changes, variables);
+  const Variables before = variables;
+  try {
+    if (variables.find(with_msvc_variable) && !outcome.error)
+      add_msvc(next, outcome.entry, variables);
+  } catch (const Error& error) {
+    warnings.push_back(error);
+  }
+  apply_changes(changes_for(outcome, next, index, settings), variables);
+  const Undo undo(before, difference(before, variables), index);
   variables.set(undo_variable, undo.encode());
   variables.set(error_variable, outcome.error
                                     ? std::optional<std::string_view>(outcome.error->what())
@@ -129,6 +122,8 @@ HookResult run_hook(const Context& context, const Index& index, const Settings& 
   result.error = outcome.error;
   result.warnings = std::move(warnings);
   if (outcome.entry != nullptr && outcome.selection.source == Source::pin) {
+    result.pin = outcome.selection.set_by;
+    result.entry = outcome.entry;
     for (auto& stale :
          stale_build_directories(parent_of(outcome.selection.set_by), *outcome.entry, index)) {
       result.warnings.push_back(std::move(stale));

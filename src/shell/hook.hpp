@@ -14,6 +14,9 @@ namespace cudaenv {
 /// Holds what the hook changed. It is exported, so that a nested shell can take it back too.
 inline constexpr std::string_view undo_variable = "CUDAENV_UNDO";
 
+/// Set by `init --msvc`: the hook then applies the toolkit's Visual Studio too.
+inline constexpr std::string_view with_msvc_variable = "CUDAENV_WITH_MSVC";
+
 enum class Occasion : std::uint8_t { start, change };
 
 struct HookResult {
@@ -21,6 +24,8 @@ struct HookResult {
   /// Empty unless the selection is another than at the last run.
   Warnings warnings;
   std::optional<Error> error;
+  std::string pin{};  ///< if one has newly selected `entry`
+  const Entry* entry = nullptr;
 };
 
 /// Takes back what the hook did before and applies what is selected now. A selection that cannot be

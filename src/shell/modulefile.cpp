@@ -52,6 +52,7 @@ bool is_ours(const std::string& path) {
 }  // namespace
 
 Strings write_modulefiles(const std::string& directory, const Index& index, Libraries libraries) {
+  if (on_windows) throw Error("modulefiles are for Linux");
   const std::string family = join_path(directory, "cuda");
   Strings paths;
   for (const auto& entry : index.entries) {

@@ -43,7 +43,8 @@ constexpr std::array<Shell, 5> table{{
     {"pwsh", &pwsh_dialect, quote_pwsh, "& @ | Out-String | Invoke-Expression", "$global:% = @",
      [] { return cat(embedded::init_ps1, embedded::cudaenv_ps1); },
      [](const Context& context) {
-       return user_file(context, "XDG_CONFIG_HOME", ".config",
+       return user_file(context, on_windows ? "" : "XDG_CONFIG_HOME",
+                        on_windows ? "Documents" : ".config",
                         "powershell/Microsoft.PowerShell_profile.ps1");
      }},
     {"sh", &sh_dialect, quote_sh, sh_evaluation, "%=@", [] { return cat(embedded::init_sh); },
@@ -69,6 +70,8 @@ std::span<const Shell> shells() {
 const Shell& choose_shell(const std::optional<std::string>& name, const Context& context) {
   const Shell* shell = shell_of(name ? *name : parent_program());
   if (shell == nullptr && !name) shell = shell_of(context.variables.get("SHELL"));
+  if (shell == nullptr && !name && on_windows)
+    shell = shell_of(context.variables.find("MSYSTEM") ? "bash" : "pwsh");
   if (shell != nullptr) return *shell;
   Strings names;
   for (const auto& known : table) names.emplace_back(known.name);

@@ -7,25 +7,37 @@
 #include "toolkit/home.hpp"
 
 namespace cudaenv {
+namespace {
+
+/// bash takes a name without a slash for a command to look up. Windows reads either kind.
+std::string for_any_shell(const std::string& path) {
+  return on_windows ? replace_all(path, "\\", "/") : path;
+}
+
+}  // namespace
 
 std::string startup_line(const Shell& shell, Integration integration, const Context& context) {
   Changes root;
   if (context.root.path != join_path(context.user_home(), ".cudaenv")) {
     root.push_back({"CUDAENV_ROOT", context.root.path});
   }
-  const std::string command = cat(shell.quote(own_path()), " init ",
-                                  integration == Integration::hook ? "- " : "--path ", shell.name);
+  const std::string command =
+      cat(shell.quote(for_any_shell(own_path())), " init ",
+          integration != Integration::shims_only ? "- " : "--path ", shell.name,
+          integration == Integration::hook_with_msvc ? " --msvc" : "");
   return cat(replace_all(shell.dialect->render(root), "\n", " "),
              replace_all(shell.evaluation, "@", command));
 }
 
 std::string hook_script(const Shell& shell, const Root& root) {
   const auto assign = [&](std::string_view name, const std::string& value) {
-    return replace_all(replace_all(shell.assignment, "%", name), "@", shell.quote(value)) + "\n";
+    return replace_all(replace_all(shell.assignment, "%", name), "@",
+                       shell.quote(for_any_shell(value))) +
+           "\n";
   };
-  std::string script =
-      assign("_cudaenv_program", own_path()) + assign("_cudaenv_root", root.path) +
-      assign("_cudaenv_check", join_path(install_prefix(), "libexec/cudaenv/unchanged"));
+  std::string script = assign("_cudaenv_program", own_path()) + assign("_cudaenv_root", root.path) +
+                       assign("_cudaenv_check", join_path(install_prefix(), "libexec/cudaenv",
+                                                          program_file("unchanged")));
   // An interactive zsh would take comments for commands.
   for (const auto& line : lines(shell.script())) {
     if (!trim(line).starts_with('#')) script += line + "\n";
@@ -42,7 +54,10 @@ bool add_startup_line(const std::string& file, const std::string& line) {
   }
   for (const auto& old : lines(text)) {
     const std::string plain = replace_all(replace_all(old, "'", ""), "\"", "");
-    if (!trim(old).starts_with('#') && contains(plain, "cudaenv init ")) return false;
+    // A line that gives only the shims does not do the hook's work.
+    if (contains(old, "--path") && !contains(line, "--path")) continue;
+    if (!trim(old).starts_with('#') && contains(replace_all(plain, ".exe", ""), "cudaenv init "))
+      return false;
   }
   if (!text.empty() && !text.ends_with('\n')) text += '\n';
   create_directories(parent_of(path));

@@ -8,7 +8,7 @@
 // The line in a shell's start-up file.
 namespace cudaenv {
 
-enum class Integration : std::uint8_t { shims_only, hook };
+enum class Integration : std::uint8_t { shims_only, hook, hook_with_msvc };
 
 /// One line, which works before anything of cudaenv's is on PATH.
 std::string startup_line(const Shell& shell, Integration integration, const Context& context);

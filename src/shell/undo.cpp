@@ -1,6 +1,7 @@
 #include "shell/undo.hpp"
 
 #include <charconv>
+#include <map>
 
 namespace cudaenv {
 namespace {
@@ -77,7 +78,10 @@ Undo::Undo(const Variables& before, const Changes& changes, const Index& index) 
 
 std::vector<Undo::Hunk> Undo::compare(const Strings& before, const Strings& after,
                                       const Index& index) {
-  // All that the hook adds lies in the root, which makes one pass enough.
+  // All that the hook adds lies in the root or makes an entry more frequent, so one pass is enough.
+  std::map<std::string_view, int> surplus;
+  for (const auto& entry : after) ++surplus[entry];
+  for (const auto& entry : before) --surplus[entry];
   std::vector<Hunk> hunks;
   bool open = false;
   for (size_t old = 0, now = 0; old < before.size() || now < after.size();) {
@@ -90,7 +94,8 @@ std::vector<Undo::Hunk> Undo::compare(const Strings& before, const Strings& afte
     }
     if (!open) hunks.push_back({{}, {}, now, {}});
     open = true;
-    if (old == before.size() || (now < after.size() && index.owns(after[now]))) {
+    if (old == before.size() ||
+        (now < after.size() && (surplus[after[now]]-- > 0 || index.owns(after[now])))) {
       hunks.back().added.push_back(after[now++]);
     } else {
       hunks.back().removed.push_back(before[old++]);
@@ -170,7 +175,6 @@ std::string Undo::encode() const {
 Undo Undo::decode(std::string_view text) {
   Reader reader(text);
   if (reader.text() != format_mark) return {};
-  const Strings managed = managed_variables();
   Undo undo;
   while (!reader.at_end()) {
     Record record{reader.text(), reader.number() == 1, reader.text(), reader.text(), {}};
@@ -178,7 +182,7 @@ Undo Undo::decode(std::string_view text) {
       record.hunks.push_back({reader.list(), reader.list(), reader.number(), reader.text()});
     }
     // The name ends up in shell code.
-    if (reader.overran() || !has(managed, record.name)) return {};
+    if (reader.overran() || !is_variable_name(record.name)) return {};
     undo.records_.push_back(std::move(record));
   }
   return undo;

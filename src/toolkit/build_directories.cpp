@@ -49,7 +49,7 @@ std::optional<Error> check_cmake(const std::string& directory, const Entry& entr
   for (const char* key :
        {"CMAKE_CUDA_COMPILER", "CUDAToolkit_NVCC_EXECUTABLE", "CUDA_NVCC_EXECUTABLE"}) {
     const std::string compiler = cache_value(cache, key);
-    if (base_name(compiler) != "nvcc") continue;
+    if (program_name(compiler) != "nvcc") continue;
     if (const auto other = other_toolkit(compiler, entry, index)) {
       const std::string source = cache_value(cache, "CMAKE_HOME_DIRECTORY");
       return stale(directory, *other, entry,

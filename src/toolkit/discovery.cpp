@@ -13,8 +13,9 @@ namespace cudaenv {
 namespace {
 
 /// Paths that people and variables give for a toolkit, below the directory that stands for it.
-constexpr std::array<std::string_view, 5> inner_parts{
-    "/bin/nvcc", "/bin", "/lib/nvidia-cuda-toolkit", "/lib/cuda", "/targets/x86_64-linux"};
+constexpr std::array<std::string_view, 6> inner_parts{"/bin/nvcc.exe", "/bin/nvcc",
+                                                      "/bin",          "/lib/nvidia-cuda-toolkit",
+                                                      "/lib/cuda",     "/targets/x86_64-linux"};
 
 bool can_be_indexed(std::string_view path) {
   return path.find_first_of("\t\n") == std::string_view::npos && split_list(path).size() == 1;
@@ -49,8 +50,8 @@ Strings usual_places(const Context& context) {
     places.push_back(context.variables.get(name));
   }
   for (const auto& directory : search_path(context.variables)) {
-    const auto nvcc = is_absolute(directory) && exists(join_path(directory, "nvcc"))
-                          ? real_path(join_path(directory, "nvcc"))
+    const auto nvcc = is_absolute(directory) && exists(join_path(directory, program_file("nvcc")))
+                          ? real_path(join_path(directory, program_file("nvcc")))
                           : std::nullopt;
     if (nvcc) places.insert(places.end(), {parent_of(normalize(directory)), *nvcc});
   }
@@ -82,9 +83,11 @@ std::optional<Candidate> toolkit_at(const std::string& path, const Context& cont
                      shared.name};
   }
   for (const auto part : inner_parts) {
-    if (!real->ends_with(part)) continue;
+    if (!replace_all(*real, "\\", "/").ends_with(part)) continue;
     if (auto outer = toolkit_at(real->substr(0, real->size() - part.size()), context)) return outer;
   }
+  if (on_windows && exists(join_path(*real, "conda-meta")))
+    return toolkit_at(join_path(*real, "Library"), context);
   auto toolkit = recognize(*real, context);
   if (!toolkit || is_shim(toolkit->anatomy.nvcc)) return std::nullopt;
   const bool incidental = toolkit->layout->incidental;

@@ -55,6 +55,7 @@ std::string version_json(const Entry& entry) {
 
 TreePlan plan_home(const Entry& entry, const Contents& contents, const ShimProgram& shim) {
   TreePlan plan;
+  if (on_windows) return plan;  // only the record, which keeps the name
   if (!entry.host_compiler.empty()) {
     // nvcc's profile puts `libexec` first on PATH, so a gcc that is there must give way too.
     for (const auto& directory :
@@ -95,7 +96,7 @@ std::string install_prefix() {
 }
 
 ShimProgram shim_program() {
-  const std::string path = join_path(install_prefix(), "libexec/cudaenv/shim");
+  const std::string path = join_path(install_prefix(), "libexec/cudaenv", program_file("shim"));
   if (!is_program(path)) throw Error(cat(path, " is missing"), "install cudaenv again");
   return {path, stamp_of({path})};
 }
@@ -138,7 +139,7 @@ void write_shims(const Index& index, const ShimProgram& shim) {
   TreePlan plan;
   plan.set_shim(shim.bytes(),
                 file_status(shim.path).value_or(FileStatus{}).modified_ns / 1'000'000'000);
-  for (const auto& tool : all_tools(index)) plan.add_shim(tool);
+  for (const auto& tool : all_tools(index)) plan.add_shim(program_file(tool));
   plan.sync(index.root.shims(), index.root.scratch());
 }
 

@@ -15,10 +15,6 @@ namespace {
 
 constexpr std::string_view choice_kind = "host-compiler";
 
-std::string choice_file(const Root& root, const std::string& name) {
-  return join_path(root.path, "host-compilers", name + ".path");
-}
-
 /// Names are tried rather than directories listed, since /usr/bin is large and this may be a
 /// prompt.
 Strings installed_compilers(const Context& context, int newest_default) {
@@ -102,13 +98,17 @@ std::string c_compiler_for(const std::string& cxx) {
   return join_path(parent_of(cxx), replace_all(name, "c++", "cc"));
 }
 
+std::string compiler_choice_file(const Root& root, const std::string& name) {
+  return join_path(root.path, "host-compilers", name + ".path");
+}
+
 std::optional<std::string> read_compiler_choice(const Root& root, const std::string& name) {
-  return read_value_file(choice_kind, choice_file(root, name));
+  return read_value_file(choice_kind, compiler_choice_file(root, name));
 }
 
 void write_compiler_choice(const Root& root, const std::string& name,
                            const std::optional<std::string>& choice) {
-  const std::string path = choice_file(root, name);
+  const std::string path = compiler_choice_file(root, name);
   if (!choice) {
     remove_tree(path);
     return;

@@ -42,7 +42,8 @@ class CompilerFinder {
 /// The C compiler that goes with a C++ compiler.
 std::string c_compiler_for(const std::string& cxx);
 
-/// The user's choice for a home: a path, or `default_compiler`.
+/// The user's choice for a home: a path, an MSVC toolset's version, or `default_compiler`.
+std::string compiler_choice_file(const Root& root, const std::string& name);
 std::optional<std::string> read_compiler_choice(const Root& root, const std::string& name);
 void write_compiler_choice(const Root& root, const std::string& name,
                            const std::optional<std::string>& choice);

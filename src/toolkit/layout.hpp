@@ -53,5 +53,7 @@ extern const Layout jetson_layout;
 extern const Layout nvidia_layout;
 extern const Layout spack_layout;
 extern const Layout wheel_layout;
+extern const Layout windows_conda_layout;
+extern const Layout windows_layout;
 
 }  // namespace cudaenv

@@ -16,18 +16,18 @@ constexpr const char* mark_name = ".placeholder";
 TreePlan plan_placeholder(const Strings& tools, const ShimProgram& shim) {
   TreePlan plan;
   plan.set_shim(shim.bytes() + "placeholder", 0);
-  plan.add_shim("bin/ptxas");  // clang looks for this one
-  for (const auto& tool : tools) plan.add_shim(join_path("bin", tool));
+  plan.add_shim(join_path("bin", program_file("ptxas")));  // clang looks for this one
+  for (const auto& tool : tools) plan.add_shim(join_path("bin", program_file(tool)));
   for (const char* header : {"cuda.h", "cuda_runtime.h", "cuda_runtime_api.h"}) {
     plan.add_text(join_path("include", header),
                   "#error \"cudaenv: the selected CUDA cannot be used; run `cudaenv version`\"\n");
   }
-  plan.add_text("nvvm/libdevice/libdevice.10.bc", "");
+  plan.add_text(join_path("nvvm", "libdevice/libdevice.10.bc"), "");
   // A linker script that fails, so that the linker does not go on to the system's runtime.
   for (const char* library : {"libcudart.so", "libcudart_static.a"}) {
     plan.add_text(join_path("lib64", library), "INPUT(cudaenv-the-selected-CUDA-cannot-be-used)\n");
   }
-  plan.add_link("lib", "lib64");
+  if (!on_windows) plan.add_link("lib", "lib64");
   plan.add_text("version.txt", "CUDA Version 0.0.0\n");
   return plan;
 }

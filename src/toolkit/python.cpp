@@ -27,7 +27,9 @@ Strings conda_environments(const Context& context) {
 
 Strings package_directories(const std::string& prefix) {
   Strings found;
-  add_places(found, prefix, "lib/python*/site-packages lib/python*/dist-packages");
+  add_places(
+      found, prefix,
+      on_windows ? "Lib/site-packages" : "lib/python*/site-packages lib/python*/dist-packages");
   return found;
 }
 

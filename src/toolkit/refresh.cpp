@@ -42,29 +42,32 @@ Plan make_plan(const Context& context, const RefreshOptions& options, const Shim
 bool is_made(const Entry& entry, const Plan& plan) {
   const auto home = plan.homes.find(entry.name);
   return home != plan.homes.end() && home->second == HomeRecord{entry, plan.index.shim_stamp} &&
-         exists(join_path(plan.index.root.home(entry.name), "bin/nvcc"));
+         exists(join_path(plan.index.home(entry.name), "bin", program_file("nvcc")));
+}
+
+bool is_stale(const Entry& old, const Plan& plan) {
+  const Entry* heir = plan.index.named(old.name);
+  if (heir == nullptr) return !is_dormant(old);
+  // An installed toolkit moves to a new directory when it grows, and is still the same one.
+  return heir->toolkit != old.toolkit &&
+         !(heir->standing == Standing::installed && old.standing == heir->standing);
 }
 
 bool is_carried_out(const Plan& plan) {
   const Root& root = plan.index.root;
   return plan.stored && serialize(*plan.stored) == serialize(plan.index) &&
-         plan.homes.size() == plan.index.entries.size() &&
+         std::ranges::none_of(plan.homes,
+                              [&](auto& home) { return is_stale(home.second.entry, plan); }) &&
          std::ranges::all_of(plan.index.entries,
                              [&](auto& entry) { return is_made(entry, plan); }) &&
-         exists(join_path(root.shims(), "nvcc")) &&
+         exists(join_path(root.shims(), program_file("nvcc"))) &&
          read_value_file("manager", root.manager_file()) == own_path();
 }
 
 void remove_stale_homes(const Plan& plan) {
   for (const auto& [name, home] : plan.homes) {
     const Entry& old = home.entry;
-    const Entry* heir = plan.index.named(name);
-    // An installed toolkit moves to a new directory when it grows, and is still the same one.
-    if (heir != nullptr &&
-        (heir->toolkit == old.toolkit ||
-         (heir->standing == Standing::installed && old.standing == heir->standing))) {
-      continue;
-    }
+    if (!is_stale(old, plan)) continue;
     if (old.standing != Standing::installed && !old.is_current()) {
       log::info(cat("CUDA ", name, " is no longer in ", old.toolkit));
     }
@@ -84,7 +87,7 @@ void announce_host_compiler(const Entry& entry, const Homes& homes) {
 
 void carry_out(const Plan& plan, const ShimProgram& shim, Depth depth) {
   const Root& root = plan.index.root;
-  if ((!plan.stored || depth == Depth::everything) &&
+  if (!on_windows && (!plan.stored || depth == Depth::everything) &&
       root.path.find_first_of(" '") != std::string::npos) {
     log::warn(
         cat("the root ", root.path, " has a space or a quote, which many Makefiles mishandle"),
@@ -121,6 +124,12 @@ Index true_homes(Plan plan) {
 }  // namespace
 
 std::optional<FileLock> lock_root(const Root& root, Wait wait) {
+  // The manager's file is the first that cudaenv writes, so without it these are somebody else's.
+  const bool is_used = exists(root.index_file()) || !list_directory(root.shims()).empty();
+  if (is_used && !exists(root.manager_file()) && !read_index(root)) {
+    throw Error(cat(root.path, " has `shims` or `index`, which cudaenv did not make"),
+                "set CUDAENV_ROOT to a directory of its own");
+  }
   create_directories(root.path);
   auto lock = FileLock::acquire(root.lock_file(), wait);
   if (lock) {

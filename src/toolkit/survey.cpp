@@ -84,7 +84,7 @@ std::optional<Entry> read_entry(const Toolkit& toolkit) {
   entry.watched = join_list(watched);
   entry.stamp = stamp_of(watched);
   // A gcc beside nvcc is found first: Debian's wrapper, or a link that the user has made.
-  if (!exists(join_path(parent_of(toolkit.anatomy.nvcc), "gcc"))) {
+  if (!on_windows && !exists(join_path(parent_of(toolkit.anatomy.nvcc), "gcc"))) {
     entry.gcc_limit =
         compiler_limits(read_host_config(toolkit.anatomy.include_directories), entry.version).gcc;
   }
@@ -178,6 +178,10 @@ void give_serials(std::vector<Draft>& drafts, const Homes& homes) {
 
 }  // namespace
 
+bool is_dormant(const Entry& home) {
+  return !was_named_by_user(home.standing) && home.is_current();
+}
+
 Homes read_homes(const Root& root, const std::optional<Index>& index) {
   Homes homes;
   for (const auto& name : list_directory(root.homes())) {
@@ -212,8 +216,15 @@ std::vector<Surveyed> survey(const Context& context, const std::optional<Strings
     add_aliases(*entry, candidate.aliases);
     drafts.push_back({std::move(*entry), &candidate, earlier});
   }
-  give_names(drafts, Names(context.root, homes));
-  if (const auto gcc = compilers.default_gcc(); gcc && !drafts.empty()) compilers.version_of(*gcc);
+  Names names(context.root, homes);
+  std::set<std::string> seen;
+  for (const auto& draft : drafts) seen.insert(draft.entry.toolkit);
+  for (const auto& [name, home] : homes) {
+    if (!seen.contains(home.entry.toolkit) && is_dormant(home.entry)) names.take(name);
+  }
+  give_names(drafts, std::move(names));
+  if (const auto gcc = compilers.default_gcc(); gcc && !on_windows && !drafts.empty())
+    compilers.version_of(*gcc);
   for (auto& [entry, candidate, earlier] : drafts) {
     compilers.choose_for(
         entry, earlier != nullptr && !earlier->host_is_users ? earlier->host_compiler : "");

@@ -25,6 +25,10 @@ struct Surveyed {
   Toolkit toolkit;
 };
 
+/// A discovered toolkit that is still there keeps its home and its name while a search path leaves
+/// it out, because build trees and other shells go on using them.
+bool is_dormant(const Entry& home);
+
 /// Whether to read again the toolkits whose files look as they did.
 enum class Depth : std::uint8_t { changes, everything };
 

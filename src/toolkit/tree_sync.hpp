@@ -21,9 +21,10 @@ class TreePlan {
   void add_shim(const std::string& path) { add(path, {Kind::shim, {}}); }
   void set_shim(std::string bytes, std::int64_t modified);
 
-  /// Makes `directory` hold this and nothing else but `spared`. What is right is left untouched,
-  /// and what is wrong is replaced by one rename from `scratch`, so every path that a running build
-  /// uses stays whole. Never follows a link out of `directory`.
+  /// Makes `directory` hold this and nothing else but `spared` and files that the user put in
+  /// `include` or `lib64`. What is right is left untouched, and what is wrong is replaced by one
+  /// rename from `scratch`, so every path that a running build uses stays whole. Never follows a
+  /// link out of `directory`.
   void sync(const std::string& directory, const std::string& scratch,
             const std::string& spared = {}) const;
 

@@ -186,3 +186,10 @@ def test_what_a_user_put_in_versions_is_left_alone(machine):
     machine.run("cudaenv", "rehash")
     assert "11.8-nvidia" in machine.names()
     assert note.read_text() == "mine"
+
+
+def test_a_name_is_kept_while_a_search_path_leaves_its_toolkit_out(box):
+    one, two = ({"CUDAENV_SEARCH_PATH": standins.classic(box.top / version, version)}
+                for version in ("12.3.107", "12.3.52"))
+    assert box.names(env=one) == ["12.3"] and box.names(env=two) == ["12.3-nvidia"]
+    assert box.out(box.home_of("12.3/bin/nvcc"), env=one) == "nvcc 12.3.107"

@@ -149,3 +149,17 @@ def test_init_install_adds_one_line_once(box):
     assert bashrc.read_text().endswith(f"alias a=b\n{line}") and line.count("\n") == 1
     assert "no support for the shell `tcsh`" in box.fails("cudaenv", "init", "tcsh")
     assert "needs the hook" in box.fails("cudaenv", "shell", "system")
+
+
+@pytest.mark.parametrize("own", ['cd() { builtin cd "$@" && [ -f .env ]; }',
+                                 'shopt -s expand_aliases; go() { command cd "$@"; }; alias cd=go'])
+def test_a_cd_of_the_users_that_fails_or_is_an_alias(machine, own):
+    machine.project("a", "10.0")
+    text = f'{own}\neval "$(cudaenv init -)"\ncd ../a; echo "$CUDA_HOME"'
+    assert machine.out("bash", "-c", text) == str(machine.home_of("10.0"))
+
+
+def test_a_line_for_the_shims_alone_does_not_count_as_the_hook(box):
+    box.run("cudaenv", "init", "--install", "--path", "bash")
+    box.run("cudaenv", "init", "--install", "bash")
+    assert (box.home / ".bashrc").read_text().endswith(' init - bash)"\n')

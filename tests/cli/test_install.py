@@ -210,3 +210,11 @@ if real_releases():
         assert "libcurand" in plan() and "cuda_gdb" not in plan()
         assert plan("--with", "cudnn", "--platform", PLATFORM)["cudnn"] == (
             "8.9.6.50" if label.startswith("11") else "9.14.0.64")
+
+
+def test_a_link_to_another_roots_home_outlasts_its_growing(site):
+    admin = {"CUDAENV_ROOT": site.top / "admin"}
+    site.run("cudaenv", "install", "12.3", env=admin)
+    site.run("cudaenv", "link", site.top / "admin/versions/12.3.2", "site")
+    site.run("cudaenv", "install", "12.3", "--with", "gdb", env=admin)
+    assert site.run("nvcc", "+site").stdout == "nvcc 12.3.107\n"

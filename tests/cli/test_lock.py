@@ -101,3 +101,10 @@ def test_a_lock_as_windows_saves_it(site):
     write(lock, "\ufeff" + lock.read_text().replace("\n", "\r\n"))
     site.run("cudaenv", "install")
     assert site.names() == ["12.3.1"]
+
+
+def test_a_later_install_that_takes_the_pin_off_the_lock_is_reported(site):
+    site.run("cudaenv", "install")
+    site.run("cudaenv", "install", "12.3.2", cwd=site.top)
+    for command in (["exec", "true"], ["init", "-", "bash"]):
+        assert "run `cudaenv local 12.3.1`" in site.run("cudaenv", *command).stderr

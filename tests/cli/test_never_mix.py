@@ -96,3 +96,24 @@ def test_local_names_build_directories_of_another_toolkit(machine):
     assert f"cmake --fresh -B '{machine.cwd}/out/build/old one'" in warnings
     assert f"{machine.cwd}/raw was configured for CUDA 10.1, not 12.3" in warnings
     assert f"meson setup --wipe {machine.cwd}/meson" in warnings
+
+
+def test_directories_that_reach_nvcc_by_other_routes(machine):
+    machine.run("cudaenv", "local", "12.3")
+    flag = f"-I{machine.home_of('10.0')}/include"
+    write(machine.cwd / "a.rsp", f"{flag} -optf a.rsp")
+    for words in (["--options-file", "a.rsp"], ["-optf=a.rsp"]):
+        assert "belongs to CUDA 10.0" in machine.fails("nvcc", *words)
+    assert "belongs to CUDA 10.0" in machine.fails("nvcc", env={"NVCC_PREPEND_FLAGS": flag})
+    link(machine.local / "cuda", "cuda-12.3")
+    assert "belongs to CUDA 10.0" in machine.fails("nvcc", "+system", flag)
+
+    machine.run("cudaenv", "rehash", env={"CUDAENV_ROOT": machine.top / "site"})
+    assert machine.out("nvcc", f"-I{machine.top}/site/versions/12.3/include") == "nvcc 12.3.107"
+    assert "another toolkit" in machine.run(
+        "nvcc", f"-I{machine.top}/site/versions/10.0/include").stderr
+
+
+def test_the_variable_leading_away_from_cuda_home_warns_too(machine):
+    env = {"CUDA_HOME": machine.home_of("10.0"), "CUDAENV_VERSION": "12.3"}
+    assert "this build 10.0" in machine.run("nvcc", "-c", "a.cu", env=env).stderr

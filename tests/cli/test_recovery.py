@@ -104,3 +104,20 @@ def test_a_root_can_be_moved(machine):
     machine.run("cudaenv", "global", "10.0")
     moved = machine.root.rename(machine.top / "moved")
     assert machine.out(moved / "shims/nvcc", "--self") == f"{moved}/versions/10.0/libexec/nvcc"
+
+
+def test_a_root_that_is_somebody_elses_directory_loses_nothing(box):
+    mine = [write(box.root / name, "mine") for name in ("tmp/results", "toolkits/backup_2024/x")]
+    box.run("cudaenv", "cache", "clean")
+    pyenv = write(box.top / "pyenv/shims/python", "mine")
+    assert "did not make" in box.fails("cudaenv", "versions",
+                                       env={"CUDAENV_ROOT": box.top / "pyenv"})
+    assert all(path.exists() for path in [*mine, pyenv])
+
+
+def test_files_that_were_copied_into_a_home_stay(box):
+    box.run("cudaenv", "link", standins.conda(box.top / "env", "12.4.131"))
+    copied = write(box.home_of("12.4/include/nccl.h"), "mine")
+    (box.top / "env/include/cudnn.h").unlink()
+    box.run("cudaenv", "rehash")
+    assert copied.exists() and not copied.with_name("cudnn.h").is_symlink()

@@ -140,3 +140,8 @@ def test_unset(machine):
 def test_a_choice_that_the_variable_overrides_says_so(machine):
     result = machine.run("cudaenv", "local", "10.0", env={"CUDAENV_VERSION": "12.3"})
     assert "CUDAENV_VERSION is set to 12.3" in result.stderr
+
+
+def test_a_global_file_that_is_a_dangling_link(machine):
+    link(machine.root / "version", "gone")
+    assert "link to a file that does not exist" in machine.fails("nvcc")

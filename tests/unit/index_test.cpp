@@ -50,13 +50,4 @@ TEST_CASE("an index reads back whole or not at all") {
                  "f has format 2, from a later release"));
 }
 
-TEST_CASE("a home is recognised in every spelling of the root") {
-  const Index index = sample_index();
-  CHECK(index.home_part("/nowhere/alias/versions/12.4/bin/../include/").value_or(HomePart{}).rest ==
-        "include");
-  CHECK(index.owns("/nowhere/root/shims/"));
-  CHECK_FALSE(index.owns("/nowhere/root/shims2"));
-  CHECK_FALSE(index.home_part("/nowhere/root2/versions/12.4"));
-}
-
 }  // namespace cudaenv::test

@@ -69,7 +69,7 @@ void compile(App& app, const Examination& seen, Findings& findings) {
     if (entry != nullptr) apply_changes(app.environment(entry), variables);
     variables.set(version_variable,
                   entry != nullptr ? app.index().request_for(*entry).str() : "system");
-    compile_trial(join_path(app.root().shims(), "nvcc"), variables, seen, findings);
+    compile_trial(join_path(app.root().shims(), program_file("nvcc")), variables, seen, findings);
   } catch (const Error& error) {
     findings.push_back({"compile", Severity::error, error.what(), "cudaenv rehash"});
   }

@@ -18,7 +18,7 @@ int run(App& app, const Arguments& arguments) {
   const Entry* entry = resolve(selection, index);
   Changes changes;
   if (!dialect.portable) {
-    changes = app.environment(entry);
+    changes = app.environment(entry, arguments.has("msvc"));
   } else if (entry != nullptr) {
     changes =
         standalone_environment(entry->name, index, libraries_for(app.settings(), app.context()));
@@ -49,7 +49,8 @@ Command env_command() {
                    "cudaenv env --format github >> \"$GITHUB_ENV\"",
                    "cudaenv env --format matlab >> ~/Documents/MATLAB/startup.m"},
       .flags = {{"format", "sh (the default), fish, pwsh, cmd, json, dotenv, github or matlab",
-                 "FORMAT", format_choices}},
+                 "FORMAT", format_choices},
+                msvc_flag()},
       .most_operands = 1,
       .run = run,
   };

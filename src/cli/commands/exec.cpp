@@ -15,12 +15,12 @@ int run(App& app, const Arguments& arguments) {
   const Selection selection = app.selection(chosen);
   const Entry* entry = resolve(selection, index);
   Variables variables = app.context().variables;
-  apply_changes(app.environment(entry), variables);
+  apply_changes(app.environment(entry, arguments.has("msvc")), variables);
   variables.set(version_variable, entry != nullptr ? index.request_for(*entry).str() : "system");
 
   auto program = find_on_path(command.front(), variables);
   if (!program && has(all_tools(index), command.front())) {
-    program = join_path(app.root().shims(), command.front());
+    program = real_tool(command.front(), entry, selection, app.context(), index);
   }
   if (!program) throw Error(cat("`", command.front(), "` is not on PATH"), {}, Error::not_found);
   replace_process({*program, command, variables});
@@ -38,6 +38,7 @@ Command exec_command() {
           "another pin.",
       .examples = {"cudaenv exec make -j8", "cudaenv exec +11.8 clang++ add.cu",
                    "cudaenv exec matlab"},
+      .flags = {msvc_flag()},
       .least_operands = 1,
       .takes_command_line = true,
       .run = run,

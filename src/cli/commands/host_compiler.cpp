@@ -5,12 +5,22 @@
 #include "platform/files.hpp"
 #include "toolkit/host_compiler.hpp"
 #include "toolkit/identify.hpp"
+#include "toolkit/visual_studio.hpp"
 
 namespace cudaenv {
 namespace {
 
 std::string compiler_named(const std::string& typed, const Context& context) {
   if (typed == default_compiler) return typed;
+  if (on_windows) {
+    Strings versions;
+    for (const auto& toolset : find_toolsets(context).all) {
+      if (toolset.version.starts_with(Version::parse(typed).value_or(Version{0}))) return typed;
+      versions.push_back(toolset.version.str());
+    }
+    throw Error(cat("there is no MSVC toolset `", typed,
+                    "`\ninstalled: ", versions.empty() ? "none" : join(versions, ", ")));
+  }
   const auto found = find_on_path(typed, context.variables);
   if (!found || !is_program(*found)) throw Error(cat("there is no compiler `", typed, "`"));
   // nvcc needs the pair, and people name either.
@@ -36,6 +46,13 @@ int run(App& app, const Arguments& arguments) {
   if (entry == nullptr)
     throw Error("under `system` nvcc is left alone", "select a toolkit first, or give `+VERSION`");
 
+  if (arguments.has("cmake-toolset")) {
+    const Toolset toolset = choose_toolset(find_toolsets(app.context()), entry, app.root());
+    print_lines(
+        {cat("cuda=", entry->toolkit,
+             toolset.directory.empty() ? "" : cat(",version=", toolset.version.series().str()))});
+    return 0;
+  }
   const bool changes = arguments.has("unset") || !operands.empty();
   if (changes) {
     write_compiler_choice(app.root(), entry->name,
@@ -46,7 +63,7 @@ int run(App& app, const Arguments& arguments) {
   }
   const HostCompilerReport report = examine_host_compiler(
       app.context(), app.index(), *entry,
-      read_host_config({join_path(app.root().home(entry->name), "include")}), true);
+      read_host_config({join_path(app.index().home(entry->name), "include")}), true);
   if (!changes) print_lines({report.description});
   if (report.finding) log::warn(report.finding->message, cat("run `", report.finding->fix, "`"));
   return 0;
@@ -64,7 +81,9 @@ Command host_compiler_command() {
           "that off. Other compiles are not affected, and `-ccbin` always wins.",
       .examples = {"cudaenv host-compiler", "cudaenv host-compiler +11.8 g++-11",
                    "cudaenv host-compiler --unset"},
-      .flags = {{"unset", "let cudaenv choose again"}},
+      .flags = {{"unset", "let cudaenv choose again"},
+                {"cmake-toolset",
+                 "on Windows, print the value of -T for CMake's Visual Studio generators"}},
       .most_operands = 2,
       .run = run,
   };

@@ -7,8 +7,11 @@ namespace cudaenv {
 namespace {
 
 void set_up(App& app, const Shell& shell, const Arguments& arguments) {
-  const std::string line = startup_line(
-      shell, arguments.has("path") ? Integration::shims_only : Integration::hook, app.context());
+  const std::string line = startup_line(shell,
+                                        arguments.has("path")   ? Integration::shims_only
+                                        : arguments.has("msvc") ? Integration::hook_with_msvc
+                                                                : Integration::hook,
+                                        app.context());
   const std::string file = shell.startup_file(app.context());
   if (!arguments.has("install")) {
     log::info(cat("add this line to the end of ", file, ", or run `cudaenv init --install`"));
@@ -35,6 +38,10 @@ int run(App& app, const Arguments& arguments) {
     for (const auto& warning : warnings) log::warn(warning);
     print(shell.dialect->render({{"PATH", path_with_shims(index, app.context().variables)}}));
   } else {
+    if (arguments.has("msvc")) {
+      app.set_variable(with_msvc_variable, "1");
+      print(shell.dialect->render({{std::string(with_msvc_variable), "1"}}));
+    }
     print(hook_code(app, shell, Occasion::start, Voice::reporting) +
           hook_script(shell, app.root()));
   }
@@ -54,7 +61,8 @@ Command init_command() {
           "SHELL is bash, zsh, fish, pwsh or sh.",
       .examples = {"cudaenv init --install", "eval \"$(cudaenv init -)\"",
                    "cudaenv init - fish | source", "eval \"$(cudaenv init --path)\""},
-      .flags = {{"install", "add the line to the start-up file"},
+      .flags = {msvc_flag(),
+                {"install", "add the line to the start-up file"},
                 {"path", "only put the shims on PATH, which covers direct calls of nvcc alone"}},
       .most_operands = 2,
       .choices = shell_choices,

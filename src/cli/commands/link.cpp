@@ -27,8 +27,9 @@ std::string default_name(const Toolkit& toolkit, const Version& version, const I
 
 int run(App& app, const Arguments& arguments) {
   const Context& context = app.context();
-  const Toolkit toolkit =
-      toolkit_in(context.absolute_path(expand_tilde(arguments.operands.front(), context)), context);
+  const std::string typed =
+      context.absolute_path(expand_tilde(arguments.operands.front(), context));
+  const Toolkit toolkit = toolkit_in(typed, context);
   const auto identity = identify(toolkit);
   if (!identity) {
     throw Error(cat("cannot tell the version of ", toolkit.directory),
@@ -38,14 +39,18 @@ int run(App& app, const Arguments& arguments) {
   const std::string name =
       arguments.operand(1).value_or(default_name(toolkit, identity->version, index));
   check_name(name, identity->version, toolkit.directory, index);
+  // Another root's home outlasts the directory behind it, which changes when that toolkit grows.
+  const std::string place =
+      read_home_record(typed) && !index.owns(typed) ? typed : toolkit.directory;
   for (const auto& other : read_registrations(context.root)) {
     if (lower(other.name) == lower(name) &&
-        (other.standing == Standing::installed || !same_file(other.directory, toolkit.directory))) {
+        (other.standing == Standing::installed ||
+         (exists(other.directory) && !same_file(other.directory, place)))) {
       throw Error(cat("the name `", other.name, "` belongs to the toolkit in ", other.directory),
                   "choose another name");
     }
   }
-  write_registration(context.root, {name, Standing::linked, toolkit.directory});
+  write_registration(context.root, {name, Standing::linked, place});
   app.refresh();
   log::info(
       cat("linked ", toolkit.directory, " as ", name, " (CUDA ", identity->version.str(), ")"));

@@ -15,7 +15,7 @@ int run(App& app, const Arguments& arguments) {
     throw Error(cat("`system` is not a known toolkit", selection.origin_note()),
                 "select one from `cudaenv versions`");
   }
-  print_lines({app.root().home(entry->name)});
+  print_lines({index.home(entry->name)});
   return 0;
 }
 

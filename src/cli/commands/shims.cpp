@@ -7,7 +7,7 @@ namespace {
 int run(App& app, const Arguments& arguments) {
   Strings tools = all_tools(app.index());
   if (!arguments.has("short")) {
-    for (auto& tool : tools) tool = join_path(app.root().shims(), tool);
+    for (auto& tool : tools) tool = join_path(app.root().shims(), program_file(tool));
   }
   print_lines(tools);
   return 0;

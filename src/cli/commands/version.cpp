@@ -19,7 +19,7 @@ int run(App& app, const Arguments& arguments) {
   if (arguments.has("json")) {
     print_lines(
         {describe_as_json(name, entry != nullptr ? entry : system_toolkit(app.context(), index),
-                          app.root(), selection.set_by)});
+                          index, selection.set_by)});
   } else {
     print_lines({arguments.has("bare") ? name : name + selection.origin_note()});
   }

@@ -56,7 +56,7 @@ int run(App& app, const Arguments& arguments) {
     for (const auto& entry : index.entries) {
       const bool selected = now.selection && &entry == now.entry;
       rows.push_back(
-          describe_as_json(entry.name, &entry, app.root(), selected ? now.selection->set_by : ""));
+          describe_as_json(entry.name, &entry, index, selected ? now.selection->set_by : ""));
     }
     rows = {json_array(rows)};
   } else if (arguments.has("bare")) {

@@ -9,16 +9,14 @@ namespace cudaenv {
 void check_lock(const Examination& seen, Findings& findings) {
   if (!seen.selection || seen.selection->source != Selection::Source::pin) return;
   const std::string path = join_path(seen.project(), lock_name);
-  const auto report = [&](const std::string& message, const char* fix) {
+  const auto report = [&](const std::string& message, const std::string& fix) {
     findings.push_back({"lock-differs", Severity::warning, message, fix});
   };
   try {
     const auto lock = read_lock(path);
     if (!lock || !seen.toolkit) return;
-    if (seen.toolkit->version.series() != lock->release.series()) {
-      report(cat(path, " is for CUDA ", lock->release.str(), ", but the pin selects ",
-                 seen.toolkit->name),
-             "cudaenv lock");
+    if (const auto off = off_the_lock(seen.selection->set_by, *seen.toolkit, seen.index)) {
+      report(off->what(), command_in(*off));
       return;
     }
     const auto record = read_record(seen.toolkit->toolkit);

@@ -1,6 +1,7 @@
 // cudaenv's own set-up: the shims and the hook.
 #include "core/environment.hpp"
 #include "doctor/checks/all.hpp"
+#include "platform/files.hpp"
 
 namespace cudaenv {
 
@@ -13,7 +14,8 @@ void check_setup(const Examination& seen, Findings& findings) {
         {"shims-off-path", Severity::warning,
          "cudaenv's shims are not on PATH, so only `cudaenv exec` uses the selected toolkit",
          "cudaenv init --install"});
-  } else if (!seen.index.home_part(variables.get("CUDA_HOME")) && !variables.find("CUDAENV_UNDO")) {
+  } else if (!same_file(variables.get("CUDA_HOME"), seen.index.home(seen.toolkit->name)) &&
+             !variables.find("CUDAENV_UNDO")) {
     findings.push_back(
         {"no-hook", Severity::warning,
          "this shell has the shims but no hook, so Make, CMake and clang may find another toolkit",

@@ -11,7 +11,7 @@ void check_shadowed(const Examination& seen, Findings& findings) {
   if (!seen.is_selected()) return;
   Strings all;
   for (const auto& directory : search_path(seen.context.variables)) {
-    const std::string nvcc = join_path(directory, "nvcc");
+    const std::string nvcc = join_path(directory, program_file("nvcc"));
     if (is_program(nvcc) && !has(all, nvcc) && !is_ccache(real_path(nvcc).value_or("")))
       all.push_back(nvcc);
   }

@@ -7,8 +7,7 @@ namespace cudaenv {
 void check_stale_build(const Examination& seen, Findings& findings) {
   if (seen.project().empty()) return;
   for (const auto& stale : stale_build_directories(seen.project(), *seen.toolkit, seen.index)) {
-    findings.push_back({"stale-build", Severity::warning, stale.what(),
-                        std::string(trim(line_after(stale.hint(), "`").value_or(""), "`"))});
+    findings.push_back({"stale-build", Severity::warning, stale.what(), command_in(stale)});
   }
 }
 

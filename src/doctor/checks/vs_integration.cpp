@@ -1,13 +1,27 @@
 // MSBuild starts nvcc by its path, from files that name one version.
 #include "doctor/checks/all.hpp"
 #include "platform/files.hpp"
+#include "toolkit/visual_studio.hpp"
 
 namespace cudaenv {
+namespace {
+
+std::string studio_for(const Examination& seen) {
+  const std::string active = seen.context.variables.get("VSINSTALLDIR");
+  if (!active.empty() || !on_windows) return active;
+  try {
+    return choose_toolset(find_toolsets(seen.context), &*seen.toolkit, seen.index.root).studio;
+  } catch (const Error&) {
+    return {};  // the check of the host compiler reports it
+  }
+}
+
+}  // namespace
 
 void check_vs_integration(const Examination& seen, Findings& findings) {
   const std::string series = seen.toolkit->version.series().str();
   const std::string props = cat("CUDA ", series, ".props");
-  const std::string studio = seen.context.variables.get("VSINSTALLDIR");
+  const std::string studio = studio_for(seen);
   if (is_directory(studio) &&
       glob(studio, cat("MSBuild/Microsoft/VC/*/BuildCustomizations/", props)).empty()) {
     findings.push_back(

@@ -138,6 +138,7 @@ Plan plan(const Site& site, const Order& order) {
     for (auto& each : specifications_of(item, release, was_named ? extra->second : Version{})) {
       if (component_named(order.fixed, words(each, "<=").front()) != nullptr) continue;
       const bool is_vital = was_named || each.starts_with("cuda-cudart");
+      if (on_windows && each.starts_with("cuda-driver-dev")) continue;  // a package for Linux
       (is_vital ? required : optional).push_back(std::move(each));
     }
   }

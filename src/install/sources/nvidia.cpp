@@ -187,7 +187,8 @@ void build(const Site& site, const Plan& plan, const std::string& toolkit, const
   }
   remove_tree(scratch);
   // The archives have `lib`, but nvcc's own profile links from `lib64`.
-  if (const std::string lib64 = join_path(toolkit, "lib64"); !file_status(lib64, Links::keep)) {
+  if (const std::string lib64 = join_path(toolkit, "lib64");
+      !on_windows && !file_status(lib64, Links::keep)) {
     create_link(lib64, "lib");
   }
   if (component_named(plan.components, runfile_component) == nullptr) {

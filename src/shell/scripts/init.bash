@@ -7,6 +7,12 @@ function _cudaenv_hook {
   _cudaenv_rewrap=1
 }
 
+# Runs the hook whatever the status $1, since a user's `cd` may change directory and still fail.
+function _cudaenv_then {
+  _cudaenv_hook
+  return "$1"
+}
+
 # Makes each command that can change the selection run the hook, so that `cd proj && make` is right.
 # The user's own function is kept inside the new one, which therefore still works when it is exported
 # to a shell that has no hook.
@@ -14,17 +20,19 @@ function _cudaenv_wrap {
   local name body call aliases=
   if shopt -q expand_aliases; then aliases=1; fi
   shopt -u expand_aliases
-  for name in cd pushd popd conda mamba micromamba module ml; do
-    if declare -F "$name" >/dev/null; then
+  local alias=${BASH_ALIASES[cd]-cd}
+  [[ $alias != cd && $alias != 'cd '* ]] || alias=
+  for name in cd pushd popd "${alias%% *}" conda mamba micromamba module ml; do
+    if declare -F -- "$name" >/dev/null; then
       body=$(declare -f "$name")
       [[ $body != *_cudaenv_after* ]] || continue
       call="function _cudaenv_own_$name ${body#*\(\)}"$'\n'"_cudaenv_own_$name"
-    elif [[ $name == cd || $name == p* ]]; then
+    elif [[ $name == cd || $name == pushd || $name == popd ]]; then
       call="builtin $name"
     else
       continue
     fi
-    eval "function $name { $call \"\$@\" && \"\${_cudaenv_after-:}\"; }"
+    eval "function $name { $call \"\$@\"; \"\${_cudaenv_after-return}\" \$?; }"
   done
   [[ ! $aliases ]] || shopt -s expand_aliases
 }
@@ -49,7 +57,7 @@ function cudaenv {
   _cudaenv_hook "${1-}"
 }
 
-_cudaenv_after=_cudaenv_hook
+_cudaenv_after=_cudaenv_then
 _cudaenv_at_prompt=_cudaenv_prompt
 _cudaenv_rewrap=1
 _cudaenv_wrap

@@ -5,10 +5,16 @@ _cudaenv_hook() {
   "$_cudaenv_check" "$_cudaenv_root" || eval "$("$_cudaenv_program" hook sh "$@")"
 }
 
-cd() {
-  # shellcheck disable=SC2119
-  command cd "$@" && _cudaenv_hook
-}
+# A function cannot be copied here, so the user's own `cd` is left as it is.
+case $(command -V cd) in
+  *function*) ;;
+  *)
+    cd() {
+      # shellcheck disable=SC2119
+      command cd "$@" && _cudaenv_hook
+    }
+    ;;
+esac
 
 cudaenv() {
   if [ "${1-}" = shell ] && [ $# -gt 1 ]; then

@@ -1,0 +1,111 @@
+#include "platform/error.hpp"
+#include "platform/files.hpp"
+#include "platform/path.hpp"
+#include "platform/win32_windows.hpp"
+
+namespace cudaenv {
+namespace {
+
+std::uint64_t combine(DWORD high, DWORD low) {
+  return (std::uint64_t{high} << 32U) | low;
+}
+
+std::string read_at(const Handle& file, std::uint64_t offset, size_t length) {
+  std::string bytes(length, '\0');
+  OVERLAPPED place{};
+  place.Offset = static_cast<DWORD>(offset);
+  place.OffsetHigh = static_cast<DWORD>(offset >> 32U);
+  DWORD count = 0;
+  if (file) ::ReadFile(file.get(), bytes.data(), static_cast<DWORD>(length), &count, &place);
+  bytes.resize(count);
+  return bytes;
+}
+
+}  // namespace
+
+std::string last_error() {
+  const DWORD code = ::GetLastError();
+  std::wstring text(512, L'\0');
+  text.resize(::FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, nullptr,
+                               code, 0, text.data(), static_cast<DWORD>(text.size()), nullptr));
+  return cat(trim(narrow(text), " .\r\n"), " (error ", std::to_string(code), ")");
+}
+
+std::optional<FileStatus> file_status(const std::string& path, Links links) {
+  const Handle file =
+      open_file(path, 0, OPEN_EXISTING, links == Links::keep ? FILE_FLAG_OPEN_REPARSE_POINT : 0);
+  BY_HANDLE_FILE_INFORMATION info{};
+  if (!file || ::GetFileInformationByHandle(file.get(), &info) == 0) return std::nullopt;
+  constexpr std::int64_t ticks_before_1970 = 116'444'736'000'000'000;
+  const auto ticks = static_cast<std::int64_t>(
+      combine(info.ftLastWriteTime.dwHighDateTime, info.ftLastWriteTime.dwLowDateTime));
+  const std::string name = lower(path);
+  const bool is_folder = (info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
+  const bool is_junction = is_folder && links == Links::keep &&
+                           (info.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0;
+  return FileStatus{
+      .type = is_junction ? FileType::link
+              : is_folder ? FileType::directory
+                          : FileType::regular,
+      .size = combine(info.nFileSizeHigh, info.nFileSizeLow),
+      .modified_ns = (ticks - ticks_before_1970) * 100,
+      .device = info.dwVolumeSerialNumber,
+      .inode = combine(info.nFileIndexHigh, info.nFileIndexLow),
+      .executable = name.ends_with(".exe") || name.ends_with(".bat") || name.ends_with(".cmd")};
+}
+
+std::optional<std::string> read_file(const std::string& path, std::uint64_t limit) {
+  const Handle file = open_file(path, GENERIC_READ);
+  if (!file &&
+      (::GetLastError() == ERROR_FILE_NOT_FOUND || ::GetLastError() == ERROR_PATH_NOT_FOUND))
+    return std::nullopt;
+  BY_HANDLE_FILE_INFORMATION info{};
+  if (!file || ::GetFileInformationByHandle(file.get(), &info) == 0)
+    throw Error(cat("cannot read ", path, ": ", last_error()));
+  if ((info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0)
+    throw Error(cat("cannot read ", path, ": it is a directory"));
+  const std::uint64_t size = combine(info.nFileSizeHigh, info.nFileSizeLow);
+  if (size > limit) {
+    throw Error(cat("cannot read ", path, ": it is larger than the limit of ",
+                    std::to_string(limit / 1024), " KiB"));
+  }
+  std::string text = read_at(file, 0, size);
+  if (text.size() != size) throw Error(cat("cannot read ", path, ": ", last_error()));
+  return text;
+}
+
+std::string read_part(const std::string& path, std::uint64_t offset, size_t length) {
+  return read_at(open_file(path, GENERIC_READ), offset, length);
+}
+
+/// cudaenv makes no links on Windows, and takes others' for what they lead to.
+std::optional<std::string> read_link(const std::string& /*path*/) {
+  return std::nullopt;
+}
+
+std::optional<std::string> real_path(const std::string& path) {
+  const Handle file = open_file(path, 0);
+  if (!file) return std::nullopt;
+  std::wstring wide(32768, L'\0');
+  wide.resize(
+      ::GetFinalPathNameByHandleW(file.get(), wide.data(), static_cast<DWORD>(wide.size()), 0));
+  const std::string real = narrow(wide);
+  if (real.starts_with("\\\\?\\UNC\\")) return "\\" + real.substr(7);
+  return real.empty() ? normalize(path) : real.substr(4);
+}
+
+Strings list_directory(const std::string& path) {
+  Strings names;
+  WIN32_FIND_DATAW entry{};
+  HANDLE search = ::FindFirstFileW(wide_path(join_path(path, "*")).c_str(), &entry);
+  if (search == INVALID_HANDLE_VALUE) return names;
+  do {
+    std::string name = narrow(static_cast<const wchar_t*>(entry.cFileName));
+    if (name != "." && name != "..") names.push_back(std::move(name));
+  } while (::FindNextFileW(search, &entry) != 0);
+  ::FindClose(search);
+  std::ranges::sort(names);
+  return names;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,126 @@
+#include "toolkit/vcvars.hpp"
+
+#include <cstring>
+#include <filesystem>
+
+#include "core/log.hpp"
+#include "platform/child.hpp"
+#include "platform/files.hpp"
+#include "platform/tree.hpp"
+#include "toolkit/host_compiler.hpp"
+#include "toolkit/visual_studio.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// Paths come in by variables, so that the file itself is ASCII and nothing in them is code.
+constexpr std::string_view capture_script =
+    "@set > \"%CUDAENV_SCRATCH%\\before\"\r\n"
+    "@call \"%CUDAENV_VCVARS%\" %CUDAENV_VCVARS_FLAGS%\r\n"
+    "@if errorlevel 1 exit /b 1\r\n"
+    "@set > \"%CUDAENV_SCRATCH%\\after\"\r\n";
+
+/// Only the system's own variables, so that no earlier activation lengthens or hides the result.
+Variables clean_variables(const Variables& inherited) {
+  const Strings kept = words(
+      "system* comspec=* windir=* temp=* tmp=* program* commonprogram* userprofile=* appdata=* "
+      "localappdata=* processor_* os=* pathext=*");
+  Strings entries = inherited.entries();
+  std::erase_if(entries,
+                [&](const std::string& entry) { return !matches_any(kept, lower(entry)); });
+  Variables clean(entries);
+  const std::string system = join_path(inherited.get("SystemRoot"), "System32");
+  clean.set("PATH", join_list({system, join_path(system, "WindowsPowerShell/v1.0")}));
+  clean.set("VSCMD_SKIP_SENDTELEMETRY", "1");
+  return clean;
+}
+
+/// `cmd /u` writes UTF-16.
+Variables read_listing(const std::string& path) {
+  const std::string bytes = read_or_empty(path);
+  std::u16string wide(bytes.size() / 2, u'\0');
+  std::memcpy(wide.data(), bytes.data(), wide.size() * 2);
+  const std::u8string text = std::filesystem::path(wide).u8string();
+  return Variables(lines(std::string(text.begin(), text.end())));
+}
+
+Changes added_by(const Variables& before, const Variables& after) {
+  Changes changes;
+  for (const auto& entry : after.entries()) {
+    const std::string name = entry.substr(0, entry.find('='));
+    std::string value = after.get(name);
+    if (!is_variable_name(name) || before.find(name) == value || lower(name).starts_with("__vscmd"))
+      continue;
+    if (is_list_variable(name)) {
+      const Strings old = split_list(before.get(name));
+      Strings added = split_list(value);
+      std::erase_if(added, [&](const std::string& each) { return each.empty() || has(old, each); });
+      value = join_list(added);
+    }
+    if (!value.empty()) changes.push_back({same_name(name, "PATH") ? "PATH" : name, value});
+  }
+  return changes;
+}
+
+Changes run_vcvarsall(const Toolset& toolset, const Context& context) {
+  const ScratchDirectory scratch;
+  create_file(join_path(scratch.path(), "capture.bat"), capture_script);
+  const bool is_legacy = toolset.directory.empty();
+  const bool is_express = is_legacy && !exists(join_path(toolset.studio, "VC/bin/amd64/cl.exe"));
+  Variables variables = clean_variables(context.variables);
+  variables.set("CUDAENV_SCRATCH", scratch.path());
+  variables.set("CUDAENV_VCVARS", toolset.vcvarsall);
+  variables.set("CUDAENV_VCVARS_FLAGS",
+                !is_legacy   ? cat("x64 -vcvars_ver=", toolset.version.series().str())
+                : is_express ? "x86_amd64"
+                             : "amd64");
+  const std::string cmd = join_path(variables.get("SystemRoot"), "System32/cmd.exe");
+  ChildResult result =
+      run_child({cmd, {cmd, "/d", "/u", "/c", "capture.bat"}, variables},
+                {.directory = scratch.path(), .time_limit = std::chrono::minutes(3)});
+
+  // The script can print errors and still exit 0, so it is judged by what it set.
+  const Variables after = read_listing(join_path(scratch.path(), "after"));
+  const Version got = Version::parse(after.get("VCToolsVersion")).value_or(Version{});
+  if (result.status != 0 ||
+      (is_legacy ? !after.find("VCINSTALLDIR") : got.series() != toolset.version.series())) {
+    result.err = result.out + result.err;
+    std::erase(result.err, '\0');
+    throw Error(cat(toolset.vcvarsall, " did not set up MSVC ", toolset.version.str(), "\n",
+                    last_words(result)),
+                "repair Visual Studio with its installer");
+  }
+  return added_by(read_listing(join_path(scratch.path(), "before")), after);
+}
+
+}  // namespace
+
+MsvcCapture capture_msvc(const Context& context, const Entry* entry) {
+  const std::string name = entry != nullptr ? entry->name : "system";
+  if (auto kept = read_msvc_capture(context.root, name)) return *kept;
+
+  const Toolsets toolsets = find_toolsets(context);
+  const Toolset toolset = choose_toolset(toolsets, entry, context.root);
+  log::debug("running ", toolset.vcvarsall);
+  MsvcCapture capture{toolset.version.str(), toolsets.watched, "", run_vcvarsall(toolset, context)};
+  capture.watched.insert(capture.watched.end(),
+                         {toolset.vcvarsall, compiler_choice_file(context.root, name)});
+  if (entry != nullptr) capture.watched.push_back(entry->tool_path("nvcc").value_or(""));
+  capture.stamp = stamp_of(capture.watched);
+  const std::string path = msvc_capture_file(context.root, name);
+  if (can_write_in(parent_of(path))) {
+    create_directories(parent_of(path));
+    replace_file(path, serialize(capture));
+  }
+  return capture;
+}
+
+Changes add_msvc(const Context& context, const Entry* entry, Variables& variables) {
+  if (!on_windows) throw Error("`--msvc` is for Windows");
+  if (is_developer_prompt(variables)) return {};
+  Changes changes = msvc_changes(capture_msvc(context, entry), variables);
+  apply_changes(changes, variables);
+  return changes;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,119 @@
+#include "toolkit/visual_studio.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "compat/host_config.hpp"
+#include "platform/child.hpp"
+#include "platform/error.hpp"
+#include "platform/files.hpp"
+#include "toolkit/host_compiler.hpp"
+#include "toolkit/identify.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr const char* install_hint =
+    "install \"Desktop development with C++\", or the Build Tools, with the Visual Studio "
+    "Installer";
+
+void add_toolsets(const nlohmann::json& instance, Toolsets& toolsets) {
+  const std::string studio = normalize(instance.value("installationPath", ""));
+  if (!is_absolute(studio) || std::ranges::count(toolsets.all, studio, &Toolset::studio) > 0)
+    return;
+  // vswhere can filter by component, but that denotes only the newest toolset.
+  const std::string tools = join_path(studio, "VC/Tools/MSVC");
+  toolsets.watched.push_back(tools);
+  for (const auto& name : list_directory(tools)) {
+    const auto version = Version::parse(name);
+    if (!version || glob(join_path(tools, name), "bin/Host*/x64/cl.exe").empty()) continue;
+    toolsets.all.push_back({*version, studio, join_path(studio, "VC/Auxiliary/Build/vcvarsall.bat"),
+                            join_path(tools, name)});
+  }
+  const auto version = Version::parse(instance.value("installationVersion", ""));
+  if (version && (*version)[0] < 15 && !glob(studio, "VC/bin/*amd64/cl.exe").empty()) {
+    toolsets.all.push_back({{(*version)[0], 0}, studio, join_path(studio, "VC/vcvarsall.bat")});
+  }
+}
+
+/// The oldest CUDA that the toolset's standard library accepts: its own header's word, else the
+/// table's.
+Version library_floor(const Toolset& toolset) {
+  const std::string header =
+      toolset.directory.empty()
+          ? ""
+          : read_or_empty(join_path(toolset.directory, "include/yvals_core.h"));
+  if (const auto line = line_after(header, "#if __CUDACC_VER_MAJOR__ <")) {
+    const auto number = [](std::string_view text) {
+      return Version::parse_start(text).value_or(Version{})[0];
+    };
+    return {number(*line), number(line_after(*line, "__CUDACC_VER_MINOR__ <").value_or(""))};
+  }
+  const auto next = facts().msvc_library.upper_bound(toolset.msc_ver());
+  return next == facts().msvc_library.begin() ? Version{} : std::prev(next)->second;
+}
+
+}  // namespace
+
+Version Toolset::msc_ver() const {
+  return {version[0] >= 14 ? 1900 + version[1] : (version[0] + 6) * 100};
+}
+
+Toolsets find_toolsets(const Context& context) {
+  const Variables& variables = context.variables;
+  const std::string vswhere = join_path(variables.get("ProgramFiles(x86)"),
+                                        "Microsoft Visual Studio/Installer/vswhere.exe");
+  Toolsets toolsets{{},
+                    {vswhere, join_path(variables.get("ProgramData"),
+                                        "Microsoft/VisualStudio/Packages/_Instances")}};
+  if (!is_absolute(vswhere) || !is_program(vswhere)) return toolsets;
+  // -products finds the Build Tools, -legacy finds 2013 and 2015, and they exclude each other.
+  for (const char* flags : {"-products * -prerelease", "-legacy"}) {
+    Strings command = words(cat("vswhere ", flags, " -format json -utf8"));
+    const ChildResult result =
+        run_child({vswhere, command, variables}, {.time_limit = std::chrono::seconds(60)});
+    const auto instances = nlohmann::json::parse(result.out, nullptr, false);
+    if (result.status != 0 || !instances.is_array()) {
+      throw Error(cat(vswhere, " failed: ", last_words(result)),
+                  "repair Visual Studio with its installer");
+    }
+    for (const auto& instance : instances) add_toolsets(instance, toolsets);
+  }
+  std::ranges::stable_sort(toolsets.all, std::greater(), &Toolset::version);
+  return toolsets;
+}
+
+std::string misfit(const Toolset& toolset, const Entry& entry) {
+  const Range accepted =
+      compiler_limits(read_host_config({join_path(entry.toolkit, "include")}), entry.version).msvc;
+  const std::string name = cat("MSVC ", toolset.version.str());
+  if (!accepted.holds(toolset.msc_ver())) {
+    return cat(name, " is _MSC_VER ", toolset.msc_ver().str(), ", and CUDA ", entry.name, " takes ",
+               accepted.from.empty() ? "up" : accepted.from.str(), " to ",
+               accepted.to.empty() ? "any" : accepted.to.str());
+  }
+  const Version floor = library_floor(toolset);
+  return entry.version < floor
+             ? cat("the library of ", name, " demands CUDA ", floor.str(), " or later (STL1002)")
+             : "";
+}
+
+Toolset choose_toolset(const Toolsets& toolsets, const Entry* entry, const Root& root) {
+  if (toolsets.all.empty())
+    throw Error("nvcc needs cl.exe, and no Visual Studio with the C++ tools is installed",
+                install_hint);
+  if (entry == nullptr) return toolsets.all.front();
+  const auto wanted = Version::parse(read_compiler_choice(root, entry->name).value_or(""));
+  Strings reasons;
+  for (const auto& toolset : toolsets.all) {
+    reasons.push_back(misfit(toolset, *entry));
+    if (wanted ? toolset.version.starts_with(*wanted) : reasons.back().empty()) return toolset;
+  }
+  if (wanted)
+    throw Error(cat("MSVC ", wanted->str(), " is no longer installed"),
+                "run `cudaenv host-compiler --unset`");
+  throw Error(cat("no installed Visual Studio fits CUDA ", entry->name, "\n", join(reasons, "\n")),
+              "add an MSVC toolset in that range under \"Individual components\" in the Visual "
+              "Studio Installer");
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,101 @@
+"""cmd under Wine, and what is printed for MSYS2 and PowerShell in the real bash and pwsh."""
+import hashlib
+import json
+import zipfile
+
+from support import provision, shells
+from support.sandbox import REPOSITORY, parse_environment, script, write
+from support.wine import STANDIN, dos, program
+
+
+def test_cmd(pinned):
+    odd = {"CUDACXX": 'nvcc -DA="b&c" -D%OS%^'}
+    write(pinned.box.top / "env.bat",
+          pinned.cudaenv("env", "--format", "cmd", env={**odd, "CUDAENV_ROOT": dos(
+              pinned.box.top / "plain")}).stdout)
+    result = pinned.batch(f'@call "%~dp0env.bat"\n@{dos(STANDIN)} --env\n')
+    env = parse_environment(result.stdout)
+    assert env["CUDACXX"] == env["CUDA_HOME"] + '\\bin\\nvcc.exe -DA="b&c" -D%OS%^'
+    assert pinned.cudaenv("exec", "--msvc",
+                          "cl").stdout.endswith(r"14.38.33130\bin\Hostx64\x64\cl.exe")
+
+
+def test_msys2(pinned):
+    box = pinned.box
+    script(box.top / "usr/bin/cygpath",
+           r"""[ "$1" = -up ] && printf %s "$2" | sed 's/Z://g; s|C:|/c|g; y|\\;|/:|'""")
+    for name in ("link", "nvcc"):
+        script(box.top / "usr/bin" / name, "")
+    (pinned.vs / "VC/Tools/MSVC/14.38.33130/bin/Hostx64/x64/link").symlink_to("link.exe")
+    msys = {"MSYSTEM": "UCRT64", "WINEPATH": rf"{dos(box.top)}\usr\bin;Z:\usr\bin",
+            "Include": "mine"}
+    code = pinned.cudaenv("init", "-", "--msvc", env=msys).stdout
+    assert "\r" not in code
+    box.prepend_path(box.top / "usr/bin")
+    path, link, include, home = box.out(
+        "bash", "-euc", code + 'printf "%s\\n" "$PATH" "$(type -p link)" "$Include" "$CUDA_PATH"'
+    ).splitlines()
+    assert path.startswith(f"{pinned.root}/shims:/c/Program Files/NVIDIA")
+    assert link == f"{pinned.vs}/VC/Tools/MSVC/14.38.33130/bin/Hostx64/x64/link"
+    assert include.endswith(r"14.38.33130\include;mine") and home.startswith("C:\\")
+
+
+def test_the_hook_swaps_the_toolset_and_leaves_nothing_behind(pinned):
+    box = pinned.box
+    shell = shells.Shell(box, "pwsh")
+    other = box.project("other", "13.0")
+
+    def step(*words, cwd, env):
+        code = pinned.cudaenv(*words, cwd=cwd, env=env).stdout.split("$global:_cudaenv_program")[0]
+        keep = "".join(f"$env:{name} = {shell.quote(value)}\n" for name, value in env.items())
+        box.out(shell.program, shell.file(
+            f"{keep}{code}\n$env:WINEPATH = $env:PATH; $env:PATH = '{box.env['PATH']}'; dump it"))
+        return {name: value for name, value in shell.dumped("it").items()
+                if name.upper().startswith(("CUDA", "VC", "VS", "INCLUDE", "MW_"))}
+
+    first = step("init", "-", "pwsh", "--msvc", cwd=box.cwd, env={})
+    assert first["VCToolsVersion"] == "14.38.33130" and dos(pinned.vs) in first["INCLUDE"]
+    second = step("hook", "pwsh", cwd=other, env=first)
+    assert second["CUDA_PATH"].endswith("v13.0") and "CUDA_PATH_V12_1" not in second
+    assert "14.44" in second["INCLUDE"] and "14.38" not in second["INCLUDE"]
+
+
+def test_installing_from_zip_archives(windows):
+    box = windows.box
+    for name in ("curl", "tar"):
+        program(windows.drive / f"windows/system32/{name}.exe")
+    windows.studio("14.38.33130")
+    redist = box.top / "mirror/cuda/redist"
+    source = windows.toolkit("12.4.131", box.top / "source")
+    write(source / "lib/cudart.lib", "")
+    manifest = {}
+    for name, parts in {"cuda_nvcc": ["bin"], "cuda_cudart": ["include", "lib"]}.items():
+        path = write(redist / f"{name}-archive.zip", "")
+        with zipfile.ZipFile(path, "w") as archive:
+            for file in (f for part in parts for f in (source / part).rglob("*") if f.is_file()):
+                archive.write(file, f"{name}-archive/{file.relative_to(source)}")
+        manifest[name] = {"version": "12.4.131", "windows-x86_64": {
+            "relative_path": path.name, "size": str(path.stat().st_size),
+            "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}}
+    write(redist / "redistrib_12.4.1.json", json.dumps(manifest))
+    box.env["CUDAENV_MIRROR"] = f"file:///Z:{box.top}/mirror"
+
+    windows.cudaenv("install", "12.4")
+    [toolkit] = windows.root.glob("toolkits/*")
+    assert box.out(*windows.nvcc, "+12.4.1") == dos(toolkit / "bin/nvcc.exe")
+    assert (toolkit / "lib/x64/cudart.lib").exists()
+    windows.cudaenv("uninstall", "12.4", "--yes")
+    assert not toolkit.exists()
+
+
+def test_install_ps1_in_pwsh_on_linux(box):
+    """The script is the same on both systems, so here it installs the Linux programs."""
+    shell = shells.Shell(box, "pwsh")
+    box.env.update(CUDAENV_SEARCH_PATH=str(provision.toolkit("12.4")))
+    for _ in range(2):
+        result = box.run(shell.program, "-NoProfile", REPOSITORY / "install.ps1", "-From",
+                         box.prefix, "-EditProfile")
+        assert "a kernel was built with compiler 12.4" in result.stdout
+    profile = box.home / ".config/powershell/Microsoft.PowerShell_profile.ps1"
+    assert profile.read_text().count("Invoke-Expression") == 1
+    assert not list(box.root.glob("**/*.old"))
