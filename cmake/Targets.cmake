@@ -20,10 +20,16 @@ else()
     # Clang blames the caller for a deprecated function inside libstdc++ 12's std::stable_sort.
     $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
+  if(CUDAENV_SANITIZE)
+    set(CUDAENV_STATIC OFF CACHE INTERNAL "The sanitizers cannot be linked statically")
+    target_compile_options(cudaenv_options INTERFACE -fsanitize=address,undefined
+      -fno-sanitize-recover=all $<$<CXX_COMPILER_ID:Clang>:-fsanitize=fuzzer-no-link>)
+    target_link_options(cudaenv_options INTERFACE -fsanitize=address,undefined)
+  endif()
   set(CMAKE_REQUIRED_LINK_OPTIONS -static)
   check_cxx_source_compiles("#include <string>\nint main() { return std::stoi(\"0\"); }" CUDAENV_STATIC)
   unset(CMAKE_REQUIRED_LINK_OPTIONS)
-  if(NOT CUDAENV_STATIC)
+  if(NOT CUDAENV_STATIC AND NOT CUDAENV_SANITIZE)
     message(WARNING "Linking dynamically, which makes each call of a shim slower. Install the static "
                     "C and C++ libraries (glibc-static, libstdc++-static) to avoid it.")
   endif()

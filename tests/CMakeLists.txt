@@ -25,3 +25,8 @@ if(WIN32)
   target_link_libraries(standin PRIVATE cudaenv_platform)
   target_link_libraries(launcher PRIVATE cudaenv_options)
 endif()
+
+if(CUDAENV_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_executable(fuzzer fuzz/parsers.cpp)
+  target_link_libraries(fuzzer PRIVATE cudaenv_shell -fsanitize=fuzzer)
+endif()

@@ -10,4 +10,7 @@ std::string usage_line(const Command& command);
 std::string command_help(const Command& command);
 std::string general_help();
 
+/// The manual page, in roff.
+std::string manual_page();
+
 }  // namespace cudaenv

@@ -8,7 +8,7 @@ def run(box):
     with wine_server(provision.CACHE / "wine-bench") as wine:
         windows = Windows(box, wine)
         box.env["TOOL"] = dos(windows.toolkit("12.4.131", box.top / "cuda") / "bin/nvcc.exe")
-        windows.studio("14.38.33130")
+        windows.studio("14.38.1")
         windows.cudaenv("link", dos(box.top / "cuda"))
         deep = box.project("project", "12.4") / "1/2/3/4/5/6/7/8"
         deep.mkdir(parents=True)

@@ -14,7 +14,7 @@ def test_install_script(box, mirror):
     shutil.copytree(provision.toolkit("12.4"), box.home / "miniconda3/envs/cuda", symlinks=True)
     away = (box.home / "miniconda3").rename(box.top / "away")
     origin = box.top / "origin"
-    shutil.copytree(REPOSITORY, origin, ignore=shutil.ignore_patterns("build*/", "build", ".git"))
+    shutil.copytree(REPOSITORY, origin, ignore=shutil.ignore_patterns("build", "build-*", ".git"))
     box.drop_privileges()
     box.env.update(PATH="/usr/bin:/bin", SHELL="/bin/bash")
     box.run("sh", "-c", "git init -q && git add . && git -c user.name=t -c user.email=t@t.invalid "

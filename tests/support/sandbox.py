@@ -6,7 +6,8 @@ import subprocess
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[2]
-PREFIX = Path(os.environ.get("CUDAENV_TEST_PREFIX", REPOSITORY / "build/tests/prefix"))
+BUILD = Path(os.environ.get("CUDAENV_TEST_BUILD", REPOSITORY / "build/tests"))
+PREFIX = Path(os.environ.get("CUDAENV_TEST_PREFIX", BUILD / "prefix"))
 NOBODY = 65534
 AWKWARD = "it's a \"dir\" $HOME `id` é中"
 

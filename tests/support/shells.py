@@ -24,7 +24,7 @@ class Shell:
             box.env["PATH"] += f":{self.program.parents[1]}/lib/dotnet"
         else:
             self.program = provision.program(variant)
-        self.init = box.run("cudaenv", "init", self.name).stdout
+        self.init = box.run("cudaenv", "init", self.name, env={"CUDAENV_ROOT": None}).stdout
         script(box.top / "tools/dump", f'exec env -0 > "{box.top}/$1.env"')
         box.env["PATH"] += f":{box.top}/tools"
 

@@ -14,10 +14,10 @@ from support.sandbox import REPOSITORY, parse_environment, write
 BUILD = Path(os.environ.get("CUDAENV_TEST_WINDOWS_BUILD", REPOSITORY / "build/tests-windows"))
 STANDIN = BUILD / "tests/standin.exe"
 
-# Like the real one, it splits `-vcvars_ver=14.38` in two and lengthens the lists on every run.
+# cmd splits `-vcvars_ver=14.38` in two. Every stand-in toolset's version ends in `.1`.
 VCVARSALL = r"""@echo run>> "%~dp0runs"
 @if not "%1" == "x64" exit /b 1
-@for /d %%d in ("%~dp0..\..\Tools\MSVC\%3*") do @set "VCToolsVersion=%%~nxd"
+@set "VCToolsVersion=%3.1"
 @set "VCINSTALLDIR=@\VC\"
 @set "PATH=@\VC\Tools\MSVC\%VCToolsVersion%\bin\Hostx64\x64;@\MSBuild\Bin;%PATH%"
 @set "INCLUDE=@\VC\Tools\MSVC\%VCToolsVersion%\include;%INCLUDE%"

@@ -11,12 +11,12 @@ def toolset(windows, *words, **options):
 def test_the_newest_toolset_that_fits_is_captured_once(pinned):
     runs = pinned.vs / "VC/Auxiliary/Build/runs"
     env = pinned.environment(*pinned.nvcc, env={"INCLUDE": "mine"})
-    tools = dos(pinned.vs / "VC/Tools/MSVC/14.38.33130")
+    tools = dos(pinned.vs / "VC/Tools/MSVC/14.38.1")
     assert env["INCLUDE"] == rf"{tools}\include;mine" and rf"{tools}\bin\Hostx64\x64" in env["PATH"]
-    assert toolset(pinned) == "14.38.33130" and runs.read_text().count("run") == 1
-    assert toolset(pinned, "+13") == "14.44.35207"
-    program(pinned.vs / "VC/Tools/MSVC/14.39.33519/bin/Hostx64/x64/cl.exe")
-    assert toolset(pinned) == "14.39.33519"
+    assert toolset(pinned) == "14.38.1" and runs.read_text("utf-16-le").count("run") == 1
+    assert toolset(pinned, "+13") == "14.44.1"
+    program(pinned.vs / "VC/Tools/MSVC/14.39.1/bin/Hostx64/x64/cl.exe")
+    assert toolset(pinned) == "14.39.1"
 
 
 def test_the_toolsets_own_library_has_a_say(windows):
@@ -31,7 +31,7 @@ def test_the_toolsets_own_library_has_a_say(windows):
 
 def test_visual_studio_2013_for_cuda_7_5(windows):
     windows.toolkit("7.5.18", msvc=(1600, 1800))
-    windows.studio("14.38.33130")
+    windows.studio("14.38.1")
     for version in ("12.0", "14.0"):
         windows.studio(legacy=version, script=f'@set "VCINSTALLDIR={version} %1"\n')
     windows.cudaenv("local", "7.5")
@@ -40,9 +40,9 @@ def test_visual_studio_2013_for_cuda_7_5(windows):
 
 @pytest.mark.parametrize("arguments, script, said", [
     ((), None, "no Visual Studio with the C++ tools"),
-    (("14.44.35207",), "", "MSVC 14.44.35207 is _MSC_VER 1944, and CUDA 12.1 takes 1910 to 1939"),
-    (("14.38.33130",), "@echo [ERROR:vcvars.bat] no SDK\n", "[ERROR:vcvars.bat] no SDK"),
-    (("14.38.33130",), '@set "VCToolsVersion=14.38.1"\n@exit /b 1\n', "did not set up MSVC 14.38")])
+    (("14.44.1",), "", "MSVC 14.44.1 is _MSC_VER 1944, and CUDA 12.1 takes 1910 to 1939"),
+    (("14.38.1",), "@echo [ERROR:vcvars.bat] no SDK\n", "[ERROR:vcvars.bat] no SDK"),
+    (("14.38.1",), '@set "VCToolsVersion=14.38.1"\n@exit /b 1\n', "did not set up MSVC 14.38")])
 def test_each_failure_names_its_cause(windows, arguments, script, said):
     windows.toolkit("12.1.105", msvc=(1910, 1939))
     if arguments:
@@ -58,10 +58,10 @@ def findings(windows, **options):
 
 
 def test_a_developer_prompt_keeps_its_toolset_and_doctor_judges_it(pinned):
-    prompt = {"VCINSTALLDIR": "x", "VCToolsVersion": "14.44.35207"}
-    assert toolset(pinned, env=prompt) == "14.44.35207"
+    prompt = {"VCINSTALLDIR": "x", "VCToolsVersion": "14.44.1"}
+    assert toolset(pinned, env=prompt) == "14.44.1"
     assert "takes 1910 to 1939" in findings(pinned, env=prompt)["host-compiler"]
-    prompt.update(VCToolsVersion="14.38.33130", VSCMD_ARG_TGT_ARCH="x86")
+    prompt.update(VCToolsVersion="14.38.1", VSCMD_ARG_TGT_ARCH="x86")
     assert "32 bits" in findings(pinned, env=prompt)["host-compiler"]
 
 
@@ -75,12 +75,12 @@ def test_doctor(pinned):
 
 
 def test_host_compiler_and_cmakes_toolset(pinned):
-    assert pinned.cudaenv("host-compiler", "+13").stdout.startswith("MSVC 14.44.35207 in")
-    assert toolset(pinned, "+13") == "14.44.35207"
+    assert pinned.cudaenv("host-compiler", "+13").stdout.startswith("MSVC 14.44.1 in")
+    assert toolset(pinned, "+13") == "14.44.1"
     pinned.cudaenv("host-compiler", "+13", "14.38")
-    assert toolset(pinned, "+13") == "14.38.33130"
+    assert toolset(pinned, "+13") == "14.38.1"
     assert pinned.cudaenv("host-compiler", "+13", "--cmake-toolset").stdout.endswith(
         "CUDA\\v13.0,version=14.38\n")
     assert "installed: 14.44" in pinned.cudaenv("host-compiler", "14.1", status=1).stderr
     pinned.cudaenv("host-compiler", "+13", "--unset")
-    assert toolset(pinned, "+13") == "14.44.35207"
+    assert toolset(pinned, "+13") == "14.44.1"

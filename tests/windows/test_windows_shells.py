@@ -17,7 +17,7 @@ def test_cmd(pinned):
     env = parse_environment(result.stdout)
     assert env["CUDACXX"] == env["CUDA_HOME"] + '\\bin\\nvcc.exe -DA="b&c" -D%OS%^'
     assert pinned.cudaenv("exec", "--msvc",
-                          "cl").stdout.endswith(r"14.38.33130\bin\Hostx64\x64\cl.exe")
+                          "cl").stdout.endswith(r"14.38.1\bin\Hostx64\x64\cl.exe")
 
 
 def test_msys2(pinned):
@@ -26,7 +26,7 @@ def test_msys2(pinned):
            r"""[ "$1" = -up ] && printf %s "$2" | sed 's/Z://g; s|C:|/c|g; y|\\;|/:|'""")
     for name in ("link", "nvcc"):
         script(box.top / "usr/bin" / name, "")
-    (pinned.vs / "VC/Tools/MSVC/14.38.33130/bin/Hostx64/x64/link").symlink_to("link.exe")
+    (pinned.vs / "VC/Tools/MSVC/14.38.1/bin/Hostx64/x64/link").symlink_to("link.exe")
     msys = {"MSYSTEM": "UCRT64", "WINEPATH": rf"{dos(box.top)}\usr\bin;Z:\usr\bin",
             "Include": "mine"}
     code = pinned.cudaenv("init", "-", "--msvc", env=msys).stdout
@@ -36,8 +36,8 @@ def test_msys2(pinned):
         "bash", "-euc", code + 'printf "%s\\n" "$PATH" "$(type -p link)" "$Include" "$CUDA_PATH"'
     ).splitlines()
     assert path.startswith(f"{pinned.root}/shims:/c/Program Files/NVIDIA")
-    assert link == f"{pinned.vs}/VC/Tools/MSVC/14.38.33130/bin/Hostx64/x64/link"
-    assert include.endswith(r"14.38.33130\include;mine") and home.startswith("C:\\")
+    assert link == f"{pinned.vs}/VC/Tools/MSVC/14.38.1/bin/Hostx64/x64/link"
+    assert include.endswith(r"14.38.1\include;mine") and home.startswith("C:\\")
 
 
 def test_the_hook_swaps_the_toolset_and_leaves_nothing_behind(pinned):
@@ -54,17 +54,17 @@ def test_the_hook_swaps_the_toolset_and_leaves_nothing_behind(pinned):
                 if name.upper().startswith(("CUDA", "VC", "VS", "INCLUDE", "MW_"))}
 
     first = step("init", "-", "pwsh", "--msvc", cwd=box.cwd, env={})
-    assert first["VCToolsVersion"] == "14.38.33130" and dos(pinned.vs) in first["INCLUDE"]
+    assert first["VCToolsVersion"] == "14.38.1" and dos(pinned.vs) in first["INCLUDE"]
     second = step("hook", "pwsh", cwd=other, env=first)
     assert second["CUDA_PATH"].endswith("v13.0") and "CUDA_PATH_V12_1" not in second
-    assert "14.44" in second["INCLUDE"] and "14.38" not in second["INCLUDE"]
+    assert second["INCLUDE"] == dos(pinned.vs / "VC/Tools/MSVC/14.44.1/include")
 
 
 def test_installing_from_zip_archives(windows):
     box = windows.box
     for name in ("curl", "tar"):
         program(windows.drive / f"windows/system32/{name}.exe")
-    windows.studio("14.38.33130")
+    windows.studio("14.38.1")
     redist = box.top / "mirror/cuda/redist"
     source = windows.toolkit("12.4.131", box.top / "source")
     write(source / "lib/cudart.lib", "")

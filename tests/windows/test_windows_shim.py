@@ -17,7 +17,7 @@ def test_the_unit_tests(windows):
 
 def test_discovery_and_the_main_job(windows):
     box = windows.box
-    windows.studio("14.29.30133")
+    windows.studio("14.29.1")
     windows.toolkit("11.8.89")
     elsewhere = windows.toolkit("12.4.131", box.top / "é 中/cuda")
     windows.toolkit("12.6.85", box.top / "env/Library")
@@ -71,10 +71,14 @@ def waiting_nvcc(windows):
 def test_ctrl_c_is_the_childs_to_answer(pinned):
     pinned.box.run(*pinned.nvcc)
     process, _ = waiting_nvcc(pinned)
-    found = pinned.box.run("pgrep", "-f", f"nvcc.exe --wait .*{pinned.box.top.name}").stdout
-    assert len(found.split()) == 2
-    for number in found.split():
-        os.kill(int(number), signal.SIGINT)
+    # Wine turns SIGINT into Ctrl-C, which a console sends to both. start.exe is Wine's own.
+    found = pinned.box.run("pgrep", "-af", f"nvcc.exe.? --wait .*{pinned.box.top.name}").stdout
+    shim, child = sorted(int(row.split()[0]) for row in found.splitlines() if "start.exe" not
+                         in row)
+    os.kill(shim, signal.SIGINT)
+    with pytest.raises(subprocess.TimeoutExpired):
+        process.wait(1)
+    os.kill(child, signal.SIGINT)
     assert process.wait(30) == 77
 
 

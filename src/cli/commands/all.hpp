@@ -33,6 +33,7 @@
   X(commands)               \
   X(hook)                   \
   X(completions)            \
+  X(manual)                 \
   X(help)
 // clang-format on
 

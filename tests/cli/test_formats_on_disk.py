@@ -1,0 +1,55 @@
+"""A root as release 0.1 wrote it opens whole, and a later format is refused and left alone."""
+import re
+import shutil
+
+import pytest
+
+from support import standins
+from support.sandbox import REPOSITORY, write
+
+SAMPLE = REPOSITORY / "tests/samples/0.1"
+VERSIONED = sorted(str(path.relative_to(SAMPLE)) for path in SAMPLE.rglob("*")
+                   if path.is_file() and re.search("^(cudaenv-.*|format =) 1$", path.read_text(),
+                                                   re.M))
+
+
+@pytest.fixture
+def kept(box):
+    """The sample has the root's own files. The toolkits are made here, and the links by cudaenv."""
+    for path in SAMPLE.rglob("*"):
+        if path.is_file():
+            write(box.top / path.relative_to(SAMPLE),
+                  path.read_text().replace("@TOP@", str(box.top)))
+    standins.conda(box.top / "kits/env", "12.3.52")
+    standins.classic(box.top / "kits/cuda-12.3", "12.3.107")
+    standins.classic(box.top / "elsewhere", "10.0.130")
+    standins.classic(next(box.root.glob("toolkits/*")), "12.4.131")
+    standins.gcc(box.top / "gcc", "7.5.0")
+    return box
+
+
+def test_the_sample_opens_whole(kept):
+    rows = kept.json("cudaenv", "versions", "--json")
+    assert [(row["name"], row["origin"]) for row in rows] == [
+        ("matlab", "linked"), ("12.3", "conda"), ("12.3-nvidia", "nvidia"), ("12.4.1", "installed")]
+    assert kept.out("cudaenv", "global") == "matlab"
+    assert kept.out("cudaenv", "config", "library_path") == "never"
+    assert kept.out(kept.root / "shims/nvcc") == "nvcc 12.4.131"
+    assert kept.out(kept.root / "shims/nvcc", "+matlab", "--run", "g++") == "7.5.0"
+    assert kept.run("cudaenv", "install").stderr == "cudaenv: CUDA 12.4.1 is already installed\n"
+
+
+@pytest.mark.parametrize("name", VERSIONED)
+def test_a_later_format_is_refused_and_left_as_it_is(kept, name):
+    path = kept.top / name
+    later = re.sub("^(cudaenv-.*|format =) 1$", r"\1 2", path.read_text(), flags=re.M)
+    path.write_text(later)
+    assert f"{path} has format 2, from a later release" in kept.fails("cudaenv", "install")
+    assert path.read_text() == later
+
+
+def test_removing_the_root_removes_cudaenv(machine):
+    machine.run("cudaenv", "global", "10.0")
+    shutil.rmtree(machine.root)
+    assert list(machine.home.iterdir()) == []
+    assert machine.out(machine.local / "cuda-10.0/bin/nvcc") == "nvcc 10.0.130"

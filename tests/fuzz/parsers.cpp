@@ -1,0 +1,93 @@
+// libFuzzer targets for the parsers that we wrote. FUZZ_TARGET names the one to run. Besides not
+// crashing, each must read back what it would write.
+#include <cstdlib>
+#include <map>
+
+#include "compat/host_config.hpp"
+#include "core/index.hpp"
+#include "core/pin.hpp"
+#include "platform/command_line.hpp"
+#include "platform/error.hpp"
+#include "shell/undo.hpp"
+
+namespace cudaenv {
+namespace {
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+/// For what must be accepted, since we wrote it.
+template <typename Parse>
+auto reread(const Parse& parse) noexcept {
+  return parse();
+}
+
+void fuzz_pin(std::string_view input) {
+  const Request other = parse_request("7.5");
+  require(reread([&] { return parse_pin(rewrite_pin(input, other), "pin"); }) == other);
+  const Request request = parse_pin(input, "pin");
+  require(reread([&] { return parse_pin(rewrite_pin("", request), "pin"); }) == request);
+}
+
+void fuzz_version(std::string_view input) {
+  if (const auto version = Version::parse_start(input))
+    require(Version::parse(version->str()) == version);
+  const Request request = parse_request(input);
+  require(reread([&] { return parse_request(request.str()); }) == request);
+}
+
+void fuzz_index(std::string_view input) {
+  const auto index = parse_index({"/root"}, input, "index");
+  if (!index) return;
+  const auto again = parse_index({"/root"}, serialize(*index), "index");
+  require(again && again->entries == index->entries);
+  for (const auto& entry : index->entries) {
+    require(index->find(index->request_for(entry)) != nullptr);
+    for (const auto& tool : entry.tool_names()) static_cast<void>(entry.tool_path(tool));
+  }
+}
+
+void fuzz_host_config(std::string_view input) {
+  require(parse_host_config(input).gcc.size() <= 2);
+}
+
+void fuzz_hook_state(std::string_view input) {
+  const Undo undo = Undo::decode(input);
+  require(Undo::decode(undo.encode()).encode() == undo.encode());
+  Variables variables({"PATH=/a:/root/shims::/b", "CPATH=/a", "CUDA_HOME=/x"});
+  undo.revert(variables);
+}
+
+void fuzz_command_line(std::string_view input) {
+  const auto values = [](std::string_view line) {
+    Strings found;
+    for (auto& word : split_command_line(line)) found.push_back(std::move(word.value));
+    return found;
+  };
+  const Strings arguments = values(input);
+  if (arguments.empty()) return;
+  require(values(make_command_line(arguments)) == arguments);
+  require(values(make_command_line(arguments, input)) == arguments);
+}
+
+}  // namespace
+}  // namespace cudaenv
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+  using namespace cudaenv;
+  static const auto target = std::map<std::string, void (*)(std::string_view)>{
+      {"pin", fuzz_pin},
+      {"version", fuzz_version},
+      {"index", fuzz_index},
+      {"host_config", fuzz_host_config},
+      {"hook_state", fuzz_hook_state},
+      {"command_line",
+       fuzz_command_line}}.at(std::getenv("FUZZ_TARGET"));
+  try {
+    target({data, size});
+  } catch (const Error&) {
+    return 0;  // a refusal is a right answer
+  }
+  return 0;
+}
