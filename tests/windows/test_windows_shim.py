@@ -71,10 +71,10 @@ def waiting_nvcc(windows):
 def test_ctrl_c_is_the_childs_to_answer(pinned):
     pinned.box.run(*pinned.nvcc)
     process, _ = waiting_nvcc(pinned)
-    # Wine turns SIGINT into Ctrl-C, which a console sends to both. start.exe is Wine's own.
-    found = pinned.box.run("pgrep", "-af", f"nvcc.exe.? --wait .*{pinned.box.top.name}").stdout
-    shim, child = sorted(int(row.split()[0]) for row in found.splitlines() if "start.exe" not
-                         in row)
+    # Wine turns SIGINT into Ctrl-C, which a console sends to both programs.
+    found = pinned.box.run("pgrep", "-f",
+                           f'^"?[A-Z]:[^/]*nvcc.exe.? --wait .*{pinned.box.top.name}')
+    shim, child = sorted(map(int, found.stdout.split()))
     os.kill(shim, signal.SIGINT)
     with pytest.raises(subprocess.TimeoutExpired):
         process.wait(1)
