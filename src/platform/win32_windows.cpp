@@ -4,6 +4,7 @@
 
 namespace cudaenv {
 
+// NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): the size is passed, as an int
 std::wstring widen(std::string_view text) {
   std::wstring wide(text.size(), L'\0');
   const int size = static_cast<int>(text.size());
@@ -22,6 +23,7 @@ std::string narrow(std::wstring_view text) {
   }
   return bytes;
 }
+// NOLINTEND(bugprone-suspicious-stringview-data-usage)
 
 std::wstring wide_path(const std::string& path) {
   constexpr size_t longest_plain = 240;
