@@ -39,8 +39,14 @@ const Entry& choose_for(App& app, const Arguments& arguments, const Request& req
     const std::string known = newest_known_fit(targets, request.number).str();
     const bool needs_headers =
         std::ranges::any_of(targets, [](auto& each) { return !each.header.empty(); });
-    throw Error(cat("no installed toolkit fits ", describe_targets(targets),
-                    needs_headers ? " and has cuRAND's headers" : ""),
+    // One that only draws a warning may be good enough, and that is the user's to decide.
+    Strings rows{cat("no installed toolkit fits ", describe_targets(targets))};
+    for (const auto& other : app.index().entries) {
+      if (!other.matches(request)) continue;
+      rows.push_back(
+          cat(other.name, ": ", objection_to(other, targets, app.index(), Severity::note)));
+    }
+    throw Error(join(rows, "\n"),
                 cat("run `cudaenv install ", known, needs_headers ? " --with curand`" : "`"));
   }
   log::info(

@@ -180,16 +180,25 @@ Version newest_known_fit(const Targets& targets, const Version& prefix) {
   return newest.series();
 }
 
+std::string objection_to(const Entry& entry, const Targets& targets, const Index& index,
+                         Severity tolerated) {
+  for (const auto& target : targets) {
+    const Verdict verdict = target.fit(release_of(entry));
+    if (verdict.severity > tolerated) return verdict.reason;
+    if (!target.header.empty() &&
+        !exists(join_path(index.home(entry.name), "include", target.header))) {
+      return cat(target.label, " needs ", target.header, ", which it lacks");
+    }
+  }
+  return {};
+}
+
 const Entry* newest_installed_fit(const Targets& targets, const Request& request,
                                   const Index& index) {
   for (const Severity tolerated : {Severity::fine, Severity::note}) {
     Index fitting = index;
     std::erase_if(fitting.entries, [&](const Entry& entry) {
-      const std::string include = join_path(index.home(entry.name), "include");
-      return worst(targets, release_of(entry)) > tolerated ||
-             std::ranges::any_of(targets, [&](const Target& target) {
-               return !target.header.empty() && !exists(join_path(include, target.header));
-             });
+      return !objection_to(entry, targets, index, tolerated).empty();
     });
     if (const Entry* found = fitting.find(request)) return index.named(found->name);
   }

@@ -36,6 +36,10 @@ Version newest_known_fit(const std::vector<Target>& targets, const Version& pref
 const Entry* newest_installed_fit(const std::vector<Target>& targets, const Request& request,
                                   const Index& index);
 
+/// Why an installed toolkit does not fit, by the first target that it fails. Empty if it fits.
+std::string objection_to(const Entry& entry, const std::vector<Target>& targets, const Index& index,
+                         Severity tolerated);
+
 /// Such as `MATLAB R2019a (10.0) and driver 418.39 (7.5 to 10.1)`.
 std::string describe_targets(const std::vector<Target>& targets);
 

@@ -93,3 +93,10 @@ def test_a_choice_that_cannot_run_here_gets_one_warning(many):
         assert said.count("warning") == 1 and "needs driver 580" in said
     write(many.system / "etc/nv_tegra_release", "# R36\n")
     assert many.out("cudaenv", "local", "13.0") == ""
+
+
+def test_when_nothing_fits_each_toolkit_says_why_not(bare):
+    for version in ("12.4.131", "13.2.51"):
+        standins.classic(bare.local / f"cuda-{standins.series(version)}", version)
+    said = bare.fails("cudaenv", "local", "--for", "clang=19")
+    assert "with 12.4 it warns and carries on" in said and "with 13.2 it is likely to fail" in said
