@@ -108,6 +108,15 @@ std::optional<Choice> read_choice(App& app, const Arguments& arguments) {
   return choice;
 }
 
+std::optional<Selection> nearest_pin(App& app) {
+  Warnings warnings;
+  const auto path = find_pin(app.context(), warnings);
+  for (const auto& warning : warnings) log::warn(warning);
+  const auto request = path ? read_pin(*path) : std::nullopt;
+  if (!request) return std::nullopt;
+  return Selection{*request, Selection::Source::pin, *path};
+}
+
 void store_request(const std::string& path, const std::optional<Request>& request) {
   // A link in a cloned project could lead anywhere, so it is replaced and never written through.
   const std::string old = read_link(path) ? "" : read_file(path, pin_limit).value_or("");

@@ -20,6 +20,9 @@ struct Choice {
 /// Nothing if the command line chooses no version. Throws if it chooses one that is not installed.
 std::optional<Choice> read_choice(App& app, const Arguments& arguments);
 
+/// The nearest pin, whatever overrides it. Prints the warnings.
+std::optional<Selection> nearest_pin(App& app);
+
 /// Writes the version into a pin or the global file, or takes it out. Other tools' lines stay.
 void store_request(const std::string& path, const std::optional<Request>& request);
 

@@ -7,10 +7,18 @@
 #include "platform/files.hpp"
 
 namespace cudaenv {
+namespace {
 
 constexpr const char* exec_hint =
     "run the build with `cudaenv exec COMMAND` inside the project, so that all of it uses one "
     "toolkit";
+
+/// One toolkit can have two homes, when it is linked under a second name.
+bool is_same_toolkit(const Entry* other, const Entry& entry) {
+  return other != nullptr && other->toolkit == entry.toolkit;
+}
+
+}  // namespace
 
 void warn_if_selection_differs(const Entry& own, const Context& context, const Index& index,
                                Warnings& warnings) {
@@ -18,7 +26,7 @@ void warn_if_selection_differs(const Entry& own, const Context& context, const I
     const Selection selection = select(context, warnings, own.name);
     const Entry* selected =
         selection.is_system() ? system_toolkit(context, index) : index.find(selection.request);
-    if (selected == &own) return;
+    if (is_same_toolkit(selected, own)) return;
     warnings.emplace_back(
         cat("this build runs CUDA ", own.name, " by its path, but ",
             selected != nullptr ? selected->name : selection.request.str(), " is selected",
@@ -36,7 +44,8 @@ void check_directories(const NvccArguments& arguments, const Entry& entry, const
   for (const auto& directory : arguments.directories) {
     const std::string path = absolute(directory, context.directory);
     const auto part = toolkit_path(path, index, Look::where_likely);
-    if (!part || part->home == entry.name || part->counterpart.empty()) continue;
+    if (!part || part->counterpart.empty()) continue;
+    if (!part->home.empty() && is_same_toolkit(part->entry, entry)) continue;
     const std::string mix = cat("the compiler is CUDA ", entry.name, ", but ", directory);
     if (!part->home.empty()) {
       throw Error(cat(mix, " belongs to CUDA ", part->home), exec_hint);
@@ -77,10 +86,9 @@ void warn_if_linked_elsewhere(const NvccArguments& arguments, const Selection& s
   const std::string cuda_home = context.variables.get("CUDA_HOME");
   auto inherited = index.home_part(cuda_home);
   for (const auto& other : index.entries) {
-    if (on_windows && other.toolkit == cuda_home && other.toolkit != entry.toolkit)
-      inherited = {other.name, ""};
+    if (on_windows && other.toolkit == cuda_home) inherited = {other.name, ""};
   }
-  if (!inherited || inherited->name == entry.name) return;
+  if (!inherited || is_same_toolkit(index.named(inherited->name), entry)) return;
   warnings.emplace_back(cat("compiling with CUDA ", entry.name, selection.origin_note(),
                             ", but CUDA_HOME gives the rest of this build ", inherited->name),
                         exec_hint);

@@ -117,3 +117,12 @@ def test_directories_that_reach_nvcc_by_other_routes(machine):
 def test_the_variable_leading_away_from_cuda_home_warns_too(machine):
     env = {"CUDA_HOME": machine.home_of("10.0"), "CUDAENV_VERSION": "12.3"}
     assert "this build 10.0" in machine.run("nvcc", "-c", "a.cu", env=env).stderr
+
+
+def test_two_names_for_one_toolkit_are_no_mix(machine):
+    machine.run("cudaenv", "link", machine.local / "cuda-10.0", "matlab")
+    machine.run("cudaenv", "local", "matlab")
+    other = machine.home_of("10.0")
+    for nvcc in ("nvcc", other / "bin/nvcc"):
+        assert machine.out(nvcc, "-c", f"-I{other}/include",
+                           env={"CUDA_HOME": other}) == "nvcc 10.0.130"

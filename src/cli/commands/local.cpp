@@ -9,14 +9,11 @@ namespace cudaenv {
 namespace {
 
 int show(App& app) {
-  Warnings warnings;
-  const auto pin = find_pin(app.context(), warnings);
-  for (const auto& warning : warnings) log::warn(warning);
-  const auto request = pin ? read_pin(*pin) : std::nullopt;
-  if (!request) {
+  const auto pin = nearest_pin(app);
+  if (!pin) {
     throw Error("no local version is set for this directory", "run `cudaenv local VERSION`");
   }
-  print_lines({request->str()});
+  print_lines({pin->request.str()});
   return 0;
 }
 

@@ -1,7 +1,7 @@
+#include "cli/choice.hpp"
 #include "cli/commands/all.hpp"
 #include "cli/wish.hpp"
 #include "core/log.hpp"
-#include "core/pin.hpp"
 #include "install/source.hpp"
 
 namespace cudaenv {
@@ -39,17 +39,13 @@ void add_other_platforms(Lock& lock, const Plan& plan, const Site& site) {
 }
 
 int run(App& app, const Arguments& arguments) {
-  Warnings warnings;
-  const auto pin_path = find_pin(app.context(), warnings);
-  for (const auto& warning : warnings) log::warn(warning);
-  const auto request = pin_path ? read_pin(*pin_path) : std::nullopt;
-  if (!request) throw Error("there is no pin to lock", "run `cudaenv local VERSION` first");
-  const std::string path = join_path(parent_of(*pin_path), lock_name);
+  const auto pin = nearest_pin(app);
+  if (!pin) throw Error("there is no pin to lock", "run `cudaenv local VERSION` first");
+  const std::string path = join_path(parent_of(pin->set_by), lock_name);
   const auto old = read_lock(path);
 
   const Site site{app.context(), app.settings(), arguments.has("offline")};
-  const Plan plan =
-      plan_for_pin(app, site, {*request, Selection::Source::pin, *pin_path}, arguments);
+  const Plan plan = plan_for_pin(app, site, *pin, arguments);
   Lock lock = lock_of(plan);
   try {
     add_other_platforms(lock, plan, site);
