@@ -42,7 +42,7 @@ endif()
 
 find_package(Threads REQUIRED)
 
-# Without libcrypto, checksums come from `sha256sum`.
+# CUDAENV_SHA256 names the file in src/platform that computes checksums.
 add_library(third_party_crypto INTERFACE)
 set(OPENSSL_USE_STATIC_LIBS ${CUDAENV_STATIC})
 if(NOT WIN32 AND NOT CMAKE_CROSSCOMPILING)
@@ -50,7 +50,10 @@ if(NOT WIN32 AND NOT CMAKE_CROSSCOMPILING)
 endif()
 if(WIN32)
   target_link_libraries(third_party_crypto INTERFACE bcrypt)
+  set(CUDAENV_SHA256 windows)
 elseif(OpenSSL_FOUND AND (NOT CUDAENV_STATIC OR OPENSSL_CRYPTO_LIBRARY MATCHES "\\.a$"))
   target_link_libraries(third_party_crypto INTERFACE OpenSSL::Crypto)
-  target_compile_definitions(third_party_crypto INTERFACE CUDAENV_LIBCRYPTO)
+  set(CUDAENV_SHA256 libcrypto)
+else()
+  set(CUDAENV_SHA256 coreutils)
 endif()

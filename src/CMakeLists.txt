@@ -2,12 +2,14 @@
 cudaenv_library(platform Threads::Threads PRIVATE third_party_crypto)
 cudaenv_library(core cudaenv_platform)
 cudaenv_library(config cudaenv_core PRIVATE third_party_toml third_party_json)
-cudaenv_library(compat cudaenv_config PRIVATE third_party_toml)
+cudaenv_library(compat cudaenv_config PRIVATE third_party_toml third_party_json)
 cudaenv_library(toolkit cudaenv_compat PRIVATE third_party_json)
 cudaenv_library(shell cudaenv_toolkit)
 cudaenv_library(install cudaenv_toolkit PRIVATE third_party_toml third_party_json)
 cudaenv_library(doctor cudaenv_install)
 cudaenv_library(cli cudaenv_shell cudaenv_doctor PRIVATE third_party_cxxopts third_party_spdlog)
+
+target_sources(cudaenv_platform PRIVATE platform/sha256_${CUDAENV_SHA256}.cpp)
 
 cudaenv_embed(cudaenv_compat compat/facts.toml compat/releases.toml)
 cudaenv_embed(cudaenv_doctor doctor/trial.cu)

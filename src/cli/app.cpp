@@ -1,12 +1,12 @@
 #include "cli/app.hpp"
 
+#include "compat/python.hpp"
+#include "compat/vcvars.hpp"
 #include "core/log.hpp"
 #include "core/system_tool.hpp"
 #include "install/lock_file.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
-#include "toolkit/python.hpp"
-#include "toolkit/vcvars.hpp"
 
 namespace cudaenv {
 namespace {
@@ -90,31 +90,6 @@ Changes App::environment(const Entry* entry, bool with_msvc) {
     if (change.name != "PATH") change.name = context().variables.spelling(change.name);
   }
   return changes;
-}
-
-void print(std::string_view text) {
-  if (!write_to(Stream::out, text)) throw Error(cat("cannot write the output: ", last_error()));
-}
-
-void print_lines(const Strings& rows) {
-  if (!rows.empty()) print(join(rows, "\n") + "\n");
-}
-
-Strings align(const std::vector<Strings>& rows) {
-  std::vector<size_t> widths;
-  for (const auto& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (size_t at = 0; at < row.size(); ++at) widths[at] = std::max(widths[at], row[at].size());
-  }
-  Strings aligned;
-  for (const auto& row : rows) {
-    std::string line;
-    for (size_t at = 0; at < row.size(); ++at) {
-      line += cat(row[at], std::string(widths[at] - row[at].size() + 2, ' '));
-    }
-    aligned.push_back(line.substr(0, line.find_last_not_of(' ') + 1));
-  }
-  return aligned;
 }
 
 }  // namespace cudaenv

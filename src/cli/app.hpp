@@ -50,11 +50,4 @@ class App {
   std::optional<Index> index_;
 };
 
-/// Writes data to standard output. Throws if it cannot, so that a full disk is not a success.
-void print(std::string_view text);
-void print_lines(const Strings& rows);
-
-/// Rows as aligned columns.
-Strings align(const std::vector<Strings>& rows);
-
 }  // namespace cudaenv

@@ -5,7 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/help.hpp"
-#include "config/suggestion.hpp"
+#include "core/suggestion.hpp"
 
 namespace cudaenv {
 namespace {

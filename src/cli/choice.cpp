@@ -1,10 +1,11 @@
 #include "cli/choice.hpp"
 
+#include "cli/for_flag.hpp"
 #include "compat/host_config.hpp"
+#include "compat/targets.hpp"
 #include "core/log.hpp"
 #include "core/pin.hpp"
 #include "doctor/host_compiler.hpp"
-#include "doctor/targets.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "platform/tree.hpp"
@@ -15,52 +16,16 @@ namespace {
 /// X.Y, unless on this machine that would select a toolkit that does not fit.
 Request request_for_targets(App& app, const Arguments& arguments, const Request& request) {
   const Index& index = app.index();
-  if (arguments.has("force") &&
-      newest_installed_fit(read_targets(arguments.values("for"), app.context()), request, index) ==
-          nullptr) {
-    return {.kind = Request::Kind::number, .number = choose_known_for(app, arguments, request)};
+  const std::vector<Target> targets = targets_of(app, arguments);
+  if (arguments.has("force") && newest_installed_fit(targets, request, index) == nullptr) {
+    return {.kind = Request::Kind::number, .number = choose_known_for(targets, request)};
   }
-  const Entry& entry = choose_for(app, arguments, request);
+  const Entry& entry = choose_for(targets, request, index);
   Request series{.kind = Request::Kind::number, .number = entry.version.series()};
   return index.find(series) == &entry ? series : index.request_for(entry);
 }
 
 }  // namespace
-
-Flag for_flag() {
-  return {"for", "choose for matlab[=R2019a], torch, clang[=19], driver[=470.57] or gpu[=sm_70]",
-          "TARGET", [](App&) { return words("clang driver gpu matlab torch"); }};
-}
-
-const Entry& choose_for(App& app, const Arguments& arguments, const Request& request) {
-  const auto targets = read_targets(arguments.values("for"), app.context());
-  const Entry* entry = newest_installed_fit(targets, request, app.index());
-  if (entry == nullptr) {
-    const std::string known = newest_known_fit(targets, request.number).str();
-    const bool needs_headers =
-        std::ranges::any_of(targets, [](auto& each) { return !each.header.empty(); });
-    // One that only draws a warning may be good enough, and that is the user's to decide.
-    Strings rows{cat("no installed toolkit fits ", describe_targets(targets))};
-    for (const auto& other : app.index().entries) {
-      if (!other.matches(request)) continue;
-      rows.push_back(
-          cat(other.name, ": ", objection_to(other, targets, app.index(), Severity::note)));
-    }
-    throw Error(join(rows, "\n"),
-                cat("run `cudaenv install ", known, needs_headers ? " --with curand`" : "`"));
-  }
-  log::info(
-      cat(entry->name, " is the newest installed toolkit that fits ", describe_targets(targets)));
-  return *entry;
-}
-
-Version choose_known_for(App& app, const Arguments& arguments, const Request& request) {
-  const auto targets = read_targets(arguments.values("for"), app.context());
-  const Version known = newest_known_fit(targets, request.number);
-  if (!targets.empty())
-    log::info(cat(known.str(), " is the newest toolkit that fits ", describe_targets(targets)));
-  return known;
-}
 
 void warn_if_unfit(App& app, const Choice& choice) {
   if (choice.entry == nullptr) return;

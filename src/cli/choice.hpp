@@ -9,7 +9,6 @@
 // What `local`, `global` and `shell` have in common.
 namespace cudaenv {
 
-Flag for_flag();
 std::vector<Flag> choice_flags();
 
 struct Choice {
@@ -25,13 +24,6 @@ std::optional<Selection> nearest_pin(App& app);
 
 /// Writes the version into a pin or the global file, or takes it out. Other tools' lines stay.
 void store_request(const std::string& path, const std::optional<Request>& request);
-
-/// The newest installed toolkit that fits `request` and the targets of `--for`, having said why.
-/// Throws, naming the one to install, if there is none.
-const Entry& choose_for(App& app, const Arguments& arguments, const Request& request);
-
-/// The same from the table, whatever is installed.
-Version choose_known_for(App& app, const Arguments& arguments, const Request& request);
 
 /// Warns if the toolkit cannot run on this machine's driver, or has no host compiler.
 void warn_if_unfit(App& app, const Choice& choice);

@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
 #include "cli/commands/all.hpp"
-#include "config/suggestion.hpp"
+#include "core/suggestion.hpp"
 #include "toolkit/home.hpp"
 
 namespace cudaenv {

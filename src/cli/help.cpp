@@ -1,5 +1,7 @@
 #include "cli/help.hpp"
 
+#include "cli/output.hpp"
+
 namespace cudaenv {
 namespace {
 
@@ -18,17 +20,12 @@ std::string section(std::string_view title, const Strings& rows) {
   return rows.empty() ? "" : cat("\n", title, ":\n  ", join(rows, "\n  "), "\n");
 }
 
+}  // namespace
+
 std::string flag_spelling(const Flag& flag) {
   return cat(flag.letter == '\0' ? "" : cat("-", std::string(1, flag.letter), ", "), "--",
              flag.name, flag.value_name.empty() ? "" : " ", flag.value_name);
 }
-
-std::string roff(std::string_view text) {
-  const std::string escaped = replace_all(replace_all(text, "\\", "\\e"), "-", "\\-");
-  return cat("\\&", replace_all(replace_all(escaped, "`", ""), "'", "\\(aq"), "\n");
-}
-
-}  // namespace
 
 std::string usage_line(const Command& command) {
   const bool has_flags =
@@ -57,32 +54,6 @@ std::string general_help() {
              section("Commands", align(rows)),
              "\nRun `cudaenv help COMMAND` for flags and examples, `cudaenv --version` for the "
              "release.\n");
-}
-
-std::string manual_page() {
-  std::string page =
-      cat(".\\\" Written by `cudaenv manual` from the table of commands.\n.TH CUDAENV 1\n",
-          ".SH NAME\ncudaenv \\- select the CUDA toolkit per directory\n",
-          ".SH SYNOPSIS\n.B cudaenv\n.I COMMAND\n.RI [ ARGUMENTS ]\n.SH COMMANDS\n");
-  for (const auto& command : commands()) {
-    if (command.summary.empty()) continue;
-    page += cat(".SS ", roff(usage_line(command)),
-                roff(trim(cat(command.summary, ". ", command.details))));
-    for (const auto& flag : command.flags) {
-      if (!flag.help.empty()) page += cat(".TP\n", roff(flag_spelling(flag)), roff(flag.help));
-    }
-    page += ".PP\n.RS\n.nf\n";
-    for (const auto& example : command.examples) page += roff(example);
-    page += ".fi\n.RE\n";
-  }
-  page +=
-      ".SH ENVIRONMENT\n.TP\nCUDAENV_ROOT\nwhere cudaenv keeps its "
-      "files\n.TP\nCUDAENV_VERSION\noverrides every pin\n";
-  for (const auto& kind : setting_kinds()) {
-    page += cat(".TP\n", kind.variable, "\n",
-                roff(cat("overrides the setting ", kind.key, ": ", kind.accepted)));
-  }
-  return page + ".SH SEE ALSO\nThe pages in share/doc/cudaenv.\n";
 }
 
 }  // namespace cudaenv

@@ -6,11 +6,11 @@
 
 namespace cudaenv {
 
+/// Such as `-f, --force`.
+std::string flag_spelling(const Flag& flag);
+
 std::string usage_line(const Command& command);
 std::string command_help(const Command& command);
 std::string general_help();
-
-/// The manual page, in roff.
-std::string manual_page();
 
 }  // namespace cudaenv

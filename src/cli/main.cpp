@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/help.hpp"
+#include "cli/output.hpp"
 #include "cli/takeover.hpp"
 #include "core/log.hpp"
 #include "platform/process.hpp"

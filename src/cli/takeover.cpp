@@ -1,13 +1,13 @@
 #include "cli/takeover.hpp"
 
 #include "cli/app.hpp"
+#include "compat/python.hpp"
+#include "compat/vcvars.hpp"
 #include "core/launch.hpp"
 #include "core/log.hpp"
 #include "core/system_tool.hpp"
 #include "core/tools.hpp"
 #include "platform/child.hpp"
-#include "toolkit/python.hpp"
-#include "toolkit/vcvars.hpp"
 
 namespace cudaenv {
 

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "compat/facts.hpp"
 
 namespace cudaenv {
+
+/// The text of the first `host_config.h` with the compiler checks in these directories.
+std::string read_host_config(const Strings& include_directories);
 
 /// The limits that the text of a `host_config.h` enforces. It reads the conditions of the `#if`s
 /// that guard an `#error`, because the messages are sometimes wrong.

@@ -3,8 +3,8 @@
 #include <array>
 
 #include "config/config_file.hpp"
-#include "config/suggestion.hpp"
 #include "core/log.hpp"
+#include "core/suggestion.hpp"
 #include "platform/error.hpp"
 
 namespace cudaenv {

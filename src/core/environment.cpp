@@ -112,11 +112,6 @@ std::string windows_path(const Entry& entry, const Index& index, Variables varia
 
 }  // namespace
 
-Strings search_path(const Variables& variables) {
-  return split_list(
-      variables.find("PATH").value_or(on_windows ? "" : "/usr/local/bin:/usr/bin:/bin"));
-}
-
 std::string path_with(const Strings& directories, const Index& index, const Variables& variables,
                       Look look) {
   Strings path = search_path(variables);
@@ -206,24 +201,6 @@ Changes environment_without_homes(const Index& index, const Variables& variables
     changes.push_back({name, entries.empty() ? std::nullopt : std::optional(join_list(entries))});
   }
   return changes;
-}
-
-Changes difference(const Variables& from, const Variables& to) {
-  Changes changes;
-  for (const Variables* side : {&to, &from}) {
-    for (const auto& entry : side->entries()) {
-      const std::string name = entry.substr(0, entry.find('='));
-      const auto value = to.find(name);
-      if (value == from.find(name) || (side == &from && value)) continue;
-      changes.push_back({same_name(name, "PATH") ? "PATH" : from.spelling(name),
-                         value ? std::optional<std::string>(*value) : std::nullopt});
-    }
-  }
-  return changes;
-}
-
-void apply_changes(const Changes& changes, Variables& variables) {
-  for (const auto& change : changes) variables.set(change.name, change.value);
 }
 
 }  // namespace cudaenv

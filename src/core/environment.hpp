@@ -12,14 +12,6 @@
 
 namespace cudaenv {
 
-struct Change {
-  std::string name;
-  std::optional<std::string> value;  ///< nothing unsets the variable
-
-  bool operator==(const Change&) const = default;
-};
-using Changes = std::vector<Change>;
-
 /// Whether to set LD_LIBRARY_PATH and CUDA_ROOT, which override the CUDA inside Python wheels.
 enum class Libraries : std::uint8_t { leave_out, set };
 
@@ -43,14 +35,5 @@ bool is_list_variable(std::string_view name);
 /// nvcc is ccache stays ahead of them.
 std::string path_with(const Strings& directories, const Index& index, const Variables& variables,
                       Look look);
-
-/// PATH's entries, or the system's default ones if it is not set.
-Strings search_path(const Variables& variables);
-
-/// What turns `from` into `to`, in the spelling that `from` has for each name. PATH is always
-/// `PATH`.
-Changes difference(const Variables& from, const Variables& to);
-
-void apply_changes(const Changes& changes, Variables& variables);
 
 }  // namespace cudaenv

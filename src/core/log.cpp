@@ -40,12 +40,4 @@ void write(Level level, std::string_view message, std::string_view hint) {
   }
 }
 
-std::string pasteable(std::string_view text) {
-  const auto plain = [](char c) {
-    return is_letter(c) || is_digit(c) || contains("/._-+:=,@", std::string_view(&c, 1));
-  };
-  if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
-  return cat("'", replace_all(text, "'", "'\\''"), "'");
-}
-
 }  // namespace cudaenv::log

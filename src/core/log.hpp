@@ -46,7 +46,4 @@ inline void report(const Error& error) {
 /// Messages quote files from cloned projects, which must not be able to drive the terminal.
 std::string printable(std::string text);
 
-/// `text` as one word of a command that the reader can paste into a shell.
-std::string pasteable(std::string_view text);
-
 }  // namespace cudaenv::log

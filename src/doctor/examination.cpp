@@ -1,6 +1,8 @@
 #include "doctor/examination.hpp"
 
+#include "compat/host_config.hpp"
 #include "core/log.hpp"
+#include "core/quoting.hpp"
 #include "core/system_tool.hpp"
 #include "doctor/checks/all.hpp"
 #include "platform/files.hpp"
@@ -56,7 +58,7 @@ std::string Examination::select_command(const std::string& what) const {
   const auto source = selection ? selection->source : Selection::Source::pin;
   if (source == Selection::Source::variable) return cat("cudaenv shell ", what);
   if (project() == context.directory) return cat("cudaenv local ", what);
-  return cat("(cd ", log::pasteable(project()), " && cudaenv local ", what, ")");
+  return cat("(cd ", pasteable(project()), " && cudaenv local ", what, ")");
 }
 
 std::string Examination::switch_command(const Version& version) const {
@@ -92,8 +94,7 @@ std::string removal_command(const std::string& name, const Strings& entries,
                             const Variables& variables) {
   Strings kept = split_list(variables.get(name));
   std::erase_if(kept, [&](const std::string& entry) { return has(entries, entry); });
-  return kept.empty() ? cat("unset ", name)
-                      : cat("export ", name, "=", log::pasteable(join_list(kept)));
+  return kept.empty() ? cat("unset ", name) : cat("export ", name, "=", pasteable(join_list(kept)));
 }
 
 }  // namespace cudaenv

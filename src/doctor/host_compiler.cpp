@@ -1,11 +1,11 @@
 #include "doctor/host_compiler.hpp"
 
+#include "compat/host_compiler.hpp"
 #include "compat/host_config.hpp"
+#include "compat/visual_studio.hpp"
 #include "core/msvc_capture.hpp"
 #include "core/system_tool.hpp"
 #include "platform/files.hpp"
-#include "toolkit/host_compiler.hpp"
-#include "toolkit/visual_studio.hpp"
 
 namespace cudaenv {
 namespace {

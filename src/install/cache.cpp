@@ -67,12 +67,4 @@ std::uint64_t cached_bytes(const Site& site, const Component& component) {
   return tree_size(exists(path) ? real_path(path).value_or(path) : path + ".part");
 }
 
-std::uint64_t tree_size(const std::string& path) {
-  const auto status = file_status(path, Links::keep);
-  if (!status || status->type != FileType::directory) return status ? status->size : 0;
-  std::uint64_t size = 0;
-  for (const auto& name : list_directory(path)) size += tree_size(join_path(path, name));
-  return size;
-}
-
 }  // namespace cudaenv

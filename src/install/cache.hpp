@@ -17,7 +17,4 @@ std::string fetch_verified(const Site& site, const Component& component,
 /// How much of the component the cache holds.
 std::uint64_t cached_bytes(const Site& site, const Component& component);
 
-/// The bytes in all the files at and below `path`.
-std::uint64_t tree_size(const std::string& path);
-
 }  // namespace cudaenv

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "config/suggestion.hpp"
+#include "core/suggestion.hpp"
 #include "platform/error.hpp"
 
 namespace cudaenv {

@@ -10,9 +10,6 @@
 namespace cudaenv {
 namespace {
 
-/// Unpacked, NVIDIA's archives are two to four times their size.
-constexpr std::uint64_t expansion = 3;
-
 bool is_whole(const Installed& toolkit, const Index& index) {
   return toolkit.plan && index.named(toolkit.registration.name) != nullptr;
 }
@@ -193,34 +190,6 @@ Decision decide_locked(const Site& site, const Lock& lock, const std::string& pa
   }
   if (earlier) return {std::move(plan), earlier->registration.name, earlier};
   return start_afresh(std::move(plan), wish, root, index);
-}
-
-void announce(const Site& site, const Decision& decision) {
-  const Plan& plan = decision.plan;
-  Components missing = plan.components;
-  if (decision.earlier && decision.earlier->plan) {
-    std::erase_if(missing, [&](const Component& each) {
-      return differences({each}, decision.earlier->plan->components).empty();
-    });
-  }
-  std::uint64_t download = 0;
-  for (const auto& each : missing) {
-    download += each.size - std::min(each.size, source_named(plan.source).cached(site, each));
-  }
-  const std::uint64_t needed = download + (total_size(missing) * expansion);
-  log::info(cat(
-      "CUDA ", plan.release.str(), " from ", plan.source, ": ", std::to_string(missing.size()),
-      missing.size() == 1 ? " component, " : " components, ",
-      needed == 0
-          ? "of a size that the server does not give"
-          : cat(format_size(download), " to download, about ", format_size(needed), " of disk")));
-  const std::uint64_t available = free_space(site.context.root.path);
-  if (needed > available && plan.platform == site.platform()) {
-    throw Error(
-        cat("not enough free space in ", site.context.root.path, ": about ", format_size(needed),
-            " is needed and ", format_size(available), " is free"),
-        "run `cudaenv cache clean`, use `--profile minimal`, or set CUDAENV_ROOT to a larger disk");
-  }
 }
 
 }  // namespace cudaenv

@@ -36,7 +36,4 @@ Decision decide(const Site& site, const Wish& wish, const Index& index);
 Decision decide_locked(const Site& site, const Lock& lock, const std::string& path,
                        const Wish& wish, const Index& index);
 
-/// Says what will be downloaded. Throws if it cannot fit on the disk.
-void announce(const Site& site, const Decision& decision);
-
 }  // namespace cudaenv

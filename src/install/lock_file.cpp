@@ -1,5 +1,6 @@
 #include "install/lock_file.hpp"
 
+#include "compat/releases.hpp"
 #include "config/toml_file.hpp"
 #include "core/format.hpp"
 #include "install/source.hpp"
@@ -103,6 +104,16 @@ Plan Lock::plan_for(const std::string& platform, const std::string& path) const 
   return {source, release, parts, platform, found->second};
 }
 
+bool Lock::answers(const Request& request) const {
+  const auto claimed =
+      request.kind == Request::Kind::name ? Version::parse_start(request.name) : request.number;
+  if (request.kind == Request::Kind::system) return false;
+  if (!claimed || release.starts_with(*claimed)) return true;
+  return std::ranges::any_of(known_releases(), [&](const Release& known) {
+    return known.label == release && known.nvcc == *claimed;
+  });
+}
+
 Lock lock_of(const Plan& plan) {
   return {plan.source, plan.release, plan.parts, {{plan.platform, plan.components}}};
 }
@@ -150,31 +161,6 @@ std::optional<Error> off_the_lock(const std::string& pin, const Entry& entry, co
   } catch (const Error& error) {
     return error;
   }
-}
-
-Strings differences(const Components& wanted, const Components& actual) {
-  Strings found;
-  for (const auto& component : wanted) {
-    const Component* other = component_named(actual, component.name);
-    if (other == nullptr) {
-      found.push_back(cat(component.name, " ", component.version, " is missing"));
-    } else if (other->version != component.version) {
-      found.push_back(cat(component.name, " is ", other->version, ", not ", component.version));
-    } else if (other->sha256 != component.sha256) {
-      found.push_back(cat(component.name, " has another SHA-256 checksum"));
-    }
-  }
-  return found;
-}
-
-void add_extra(Parts& parts, std::string_view text) {
-  const size_t equals = std::min(text.find('='), text.size());
-  const std::string_view typed = trim(text.substr(equals), "= ");
-  const auto version = typed.empty() ? Version{} : Version::parse(typed);
-  if (!version) throw Error(cat("`", typed, "` is not a version"), "write it as in `cudnn=8.9`");
-  Version& wanted =
-      parts.extras[std::string(find_catalogue_item(trim(text.substr(0, equals))).name)];
-  if (!version->empty()) wanted = *version;
 }
 
 }  // namespace cudaenv

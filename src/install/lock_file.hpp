@@ -22,6 +22,8 @@ struct Lock {
 
   /// Throws, naming `path`, if the lock does not cover `platform`.
   [[nodiscard]] Plan plan_for(const std::string& platform, const std::string& path) const;
+  /// Whether `request` may mean the locked release.
+  [[nodiscard]] bool answers(const Request& request) const;
 };
 
 Lock lock_of(const Plan& plan);
@@ -34,11 +36,5 @@ void write_lock(const std::string& path, const Lock& lock);
 
 /// A warning if there is a lock beside `pin` and `entry` is another release, with the way back.
 std::optional<Error> off_the_lock(const std::string& pin, const Entry& entry, const Index& index);
-
-/// In words, each component of `wanted` that `actual` lacks or has in another version.
-Strings differences(const Components& wanted, const Components& actual);
-
-/// Reads `cudnn` or `cudnn=8.9` into `parts`.
-void add_extra(Parts& parts, std::string_view text);
 
 }  // namespace cudaenv

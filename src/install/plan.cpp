@@ -2,11 +2,42 @@
 
 #include <array>
 
+#include "platform/error.hpp"
+
 namespace cudaenv {
 
 const Component* component_named(const Components& components, std::string_view name) {
   const auto found = std::ranges::find(components, name, &Component::name);
   return found == components.end() ? nullptr : &*found;
+}
+
+Strings differences(const Components& wanted, const Components& actual) {
+  Strings found;
+  for (const auto& component : wanted) {
+    const Component* other = component_named(actual, component.name);
+    if (other == nullptr) {
+      found.push_back(cat(component.name, " ", component.version, " is missing"));
+    } else if (other->version != component.version) {
+      found.push_back(cat(component.name, " is ", other->version, ", not ", component.version));
+    } else if (other->sha256 != component.sha256) {
+      found.push_back(cat(component.name, " has another SHA-256 checksum"));
+    }
+  }
+  return found;
+}
+
+bool is_wanted(const CatalogueItem& item, const Parts& parts) {
+  return item.profile <= parts.profile || parts.extras.contains(std::string(item.name));
+}
+
+void add_extra(Parts& parts, std::string_view text) {
+  const size_t equals = std::min(text.find('='), text.size());
+  const std::string_view typed = trim(text.substr(equals), "= ");
+  const auto version = typed.empty() ? Version{} : Version::parse(typed);
+  if (!version) throw Error(cat("`", typed, "` is not a version"), "write it as in `cudnn=8.9`");
+  Version& wanted =
+      parts.extras[std::string(find_catalogue_item(trim(text.substr(0, equals))).name)];
+  if (!version->empty()) wanted = *version;
 }
 
 const Strings& platforms() {

@@ -29,12 +29,21 @@ using Components = std::vector<Component>;
 
 const Component* component_named(const Components& components, std::string_view name);
 
+/// In words, each component of `wanted` that `actual` lacks or has in another version.
+Strings differences(const Components& wanted, const Components& actual);
+
 /// Which parts of a release are wanted.
 struct Parts {
   Profile profile = Profile::standard;
   /// Names from the catalogue, each with the prefix of its version, which may be empty.
   std::map<std::string, Version> extras{};
 };
+
+/// Whether `item` is among the wanted parts.
+bool is_wanted(const CatalogueItem& item, const Parts& parts);
+
+/// Reads `cudnn` or `cudnn=8.9` into `parts`.
+void add_extra(Parts& parts, std::string_view text);
 
 /// Exactly what a toolkit is made of, on one platform.
 struct Plan {

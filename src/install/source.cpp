@@ -12,8 +12,4 @@ const Source& source_named(std::string_view name) {
               cat("the sources are ", join(names, " and ")));
 }
 
-bool is_wanted(const CatalogueItem& item, const Parts& parts) {
-  return item.profile <= parts.profile || parts.extras.contains(std::string(item.name));
-}
-
 }  // namespace cudaenv

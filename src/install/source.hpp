@@ -44,7 +44,4 @@ const Source& source_named(std::string_view name);
 extern const Source conda_source;
 extern const Source nvidia_source;
 
-/// Whether `item` is among the wanted parts.
-bool is_wanted(const CatalogueItem& item, const Parts& parts);
-
 }  // namespace cudaenv

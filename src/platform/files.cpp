@@ -54,6 +54,14 @@ std::optional<std::string> search_file(const std::string& path, std::string_view
   }
 }
 
+std::uint64_t tree_size(const std::string& path) {
+  const auto status = file_status(path, Links::keep);
+  if (!status || status->type != FileType::directory) return status ? status->size : 0;
+  std::uint64_t size = 0;
+  for (const auto& name : list_directory(path)) size += tree_size(join_path(path, name));
+  return size;
+}
+
 Strings glob(const std::string& directory, std::string_view pattern) {
   Strings found{directory};
   for (const auto& part : words(pattern, "/")) {
@@ -72,6 +80,13 @@ Strings glob(const std::string& directory, std::string_view pattern) {
   }
   std::erase_if(found, [](const std::string& path) { return !exists(path); });
   return found;
+}
+
+void add_places(Strings& places, const std::string& directory, std::string_view patterns) {
+  if (!is_absolute(directory)) return;
+  for (const auto& pattern : words(patterns)) {
+    for (const auto& place : glob(directory, pattern)) places.push_back(normalize(place));
+  }
 }
 
 }  // namespace cudaenv

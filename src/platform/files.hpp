@@ -60,9 +60,16 @@ std::optional<std::string> real_path(const std::string& path);
 /// Sorted names. None if the directory cannot be read.
 Strings list_directory(const std::string& path);
 
+/// The bytes in all the files at and below `path`. Follows no link.
+std::uint64_t tree_size(const std::string& path);
+
 /// The existing paths below `directory` that fit `pattern`, in which `*` matches within one name
 /// and passes over hidden ones. `directory` is taken literally.
 Strings glob(const std::string& directory, std::string_view pattern);
+
+/// Appends what `glob` finds for each of the patterns, which spaces separate. Does nothing unless
+/// `directory` is absolute.
+void add_places(Strings& places, const std::string& directory, std::string_view patterns);
 
 /// The system's words for the last failed call.
 std::string last_error();

@@ -43,4 +43,27 @@ void Variables::set(std::string_view name, std::optional<std::string_view> value
   if (value) entries_.push_back(std::move(entry));
 }
 
+Strings search_path(const Variables& variables) {
+  return split_list(
+      variables.find("PATH").value_or(on_windows ? "" : "/usr/local/bin:/usr/bin:/bin"));
+}
+
+Changes difference(const Variables& from, const Variables& to) {
+  Changes changes;
+  for (const Variables* side : {&to, &from}) {
+    for (const auto& entry : side->entries()) {
+      const std::string name = entry.substr(0, entry.find('='));
+      const auto value = to.find(name);
+      if (value == from.find(name) || (side == &from && value)) continue;
+      changes.push_back({same_name(name, "PATH") ? "PATH" : from.spelling(name),
+                         value ? std::optional<std::string>(*value) : std::nullopt});
+    }
+  }
+  return changes;
+}
+
+void apply_changes(const Changes& changes, Variables& variables) {
+  for (const auto& change : changes) variables.set(change.name, change.value);
+}
+
 }  // namespace cudaenv

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "platform/text.hpp"
 
@@ -31,5 +32,23 @@ class Variables {
 
 /// Whether every shell can hold a variable of this name.
 bool is_variable_name(std::string_view name);
+
+/// PATH's entries, or the system's default ones if it is not set.
+Strings search_path(const Variables& variables);
+
+struct Change {
+  std::string name;
+  std::optional<std::string> value;  ///< nothing unsets the variable
+
+  bool operator==(const Change&) const = default;
+};
+
+using Changes = std::vector<Change>;
+
+/// What turns `from` into `to`, in the spelling that `from` has for each name. PATH is always
+/// `PATH`.
+Changes difference(const Variables& from, const Variables& to);
+
+void apply_changes(const Changes& changes, Variables& variables);
 
 }  // namespace cudaenv

@@ -32,9 +32,8 @@ extern const Dialect matlab_dialect;
 extern const Dialect pwsh_dialect;
 extern const Dialect sh_dialect;
 
-/// One word, in each language.
+/// One word, in each language. `quote_sh` is in core, since messages need it too.
 std::string quote_fish(std::string_view text);
 std::string quote_pwsh(std::string_view text);
-std::string quote_sh(std::string_view text);
 
 }  // namespace cudaenv

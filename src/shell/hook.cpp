@@ -1,5 +1,7 @@
 #include "shell/hook.hpp"
 
+#include "compat/python.hpp"
+#include "compat/vcvars.hpp"
 #include "core/fingerprint.hpp"
 #include "core/launch.hpp"
 #include "core/system_tool.hpp"
@@ -8,8 +10,6 @@
 #include "shell/undo.hpp"
 #include "toolkit/build_directories.hpp"
 #include "toolkit/placeholder.hpp"
-#include "toolkit/python.hpp"
-#include "toolkit/vcvars.hpp"
 
 namespace cudaenv {
 namespace {

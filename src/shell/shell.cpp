@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/quoting.hpp"
 #include "embedded/cudaenv.hpp"
 #include "embedded/cudaenv_bash.hpp"
 #include "embedded/cudaenv_fish.hpp"

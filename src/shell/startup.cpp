@@ -1,5 +1,6 @@
 #include "shell/startup.hpp"
 
+#include "core/installation.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
@@ -36,8 +37,7 @@ std::string hook_script(const Shell& shell, const Root& root) {
            "\n";
   };
   std::string script = assign("_cudaenv_program", own_path()) + assign("_cudaenv_root", root.path) +
-                       assign("_cudaenv_check", join_path(install_prefix(), "libexec/cudaenv",
-                                                          program_file("unchanged")));
+                       assign("_cudaenv_check", companion_program("unchanged"));
   // An interactive zsh would take comments for commands.
   for (const auto& line : lines(shell.script())) {
     if (!trim(line).starts_with('#')) script += line + "\n";

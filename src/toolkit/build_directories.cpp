@@ -6,6 +6,7 @@
 
 #include "core/log.hpp"
 #include "core/pin.hpp"
+#include "core/quoting.hpp"
 #include "core/system_tool.hpp"
 #include "core/toolkit_path.hpp"
 #include "platform/files.hpp"
@@ -53,8 +54,8 @@ std::optional<Error> check_cmake(const std::string& directory, const Entry& entr
     if (const auto other = other_toolkit(compiler, entry, index)) {
       const std::string source = cache_value(cache, "CMAKE_HOME_DIRECTORY");
       return stale(directory, *other, entry,
-                   cat("cmake --fresh", source.empty() ? "" : cat(" -S ", log::pasteable(source)),
-                       " -B ", log::pasteable(directory)));
+                   cat("cmake --fresh", source.empty() ? "" : cat(" -S ", pasteable(source)),
+                       " -B ", pasteable(directory)));
     }
   }
   return std::nullopt;
@@ -89,8 +90,8 @@ std::optional<Error> check_meson(const std::string& directory, const Entry& entr
     }
     const std::string source = text_at(info("meson-info.json"), "/directories/source");
     return stale(directory, cat("CUDA ", version->str()), entry,
-                 cat("meson setup --wipe ", log::pasteable(directory),
-                     source.empty() ? "" : cat(" ", log::pasteable(source))));
+                 cat("meson setup --wipe ", pasteable(directory),
+                     source.empty() ? "" : cat(" ", pasteable(source))));
   }
   return std::nullopt;
 }

@@ -98,11 +98,4 @@ std::optional<std::string> target_directory(const std::string& root) {
   return std::nullopt;
 }
 
-void add_places(Strings& places, const std::string& directory, std::string_view patterns) {
-  if (!is_absolute(directory)) return;
-  for (const auto& pattern : words(patterns)) {
-    for (const auto& place : glob(directory, pattern)) places.push_back(normalize(place));
-  }
-}
-
 }  // namespace cudaenv

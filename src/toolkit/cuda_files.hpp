@@ -37,7 +37,4 @@ std::optional<std::string> target_directory(const std::string& root);
 /// The names under `targets/` that nvcc may use on this machine, the usual one first.
 Strings target_names();
 
-/// Appends what `glob` finds. Does nothing unless `directory` is absolute.
-void add_places(Strings& places, const std::string& directory, std::string_view patterns);
-
 }  // namespace cudaenv

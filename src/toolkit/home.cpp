@@ -2,12 +2,13 @@
 
 #include <set>
 
+#include "compat/host_compiler.hpp"
+#include "core/installation.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "platform/tree.hpp"
 #include "toolkit/cuda_files.hpp"
-#include "toolkit/host_compiler.hpp"
 #include "toolkit/tree_sync.hpp"
 
 namespace cudaenv {
@@ -91,12 +92,8 @@ std::string ShimProgram::bytes() const {
   return read_file(path, 256U << 20U).value_or("");
 }
 
-std::string install_prefix() {
-  return parent_of(parent_of(own_path()));
-}
-
 ShimProgram shim_program() {
-  const std::string path = join_path(install_prefix(), "libexec/cudaenv", program_file("shim"));
+  const std::string path = companion_program("shim");
   if (!is_program(path)) throw Error(cat(path, " is missing"), "install cudaenv again");
   return {path, stamp_of({path})};
 }

@@ -20,9 +20,6 @@ struct ShimProgram {
 /// Finds it from the manager's own place. Throws if the installation lacks it.
 ShimProgram shim_program();
 
-/// The prefix that the manager was installed into.
-std::string install_prefix();
-
 /// Homes' shims differ in size as long as their serials differ modulo this.
 inline constexpr std::int64_t shim_size_spread = 4096;
 

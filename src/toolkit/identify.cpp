@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "compat/header_version.hpp"
 #include "compat/releases.hpp"
 #include "platform/files.hpp"
 
@@ -45,30 +46,12 @@ std::optional<Toolkit> recognize(const std::string& directory, const Context& co
   return std::nullopt;
 }
 
-std::string read_host_config(const Strings& include_directories) {
-  for (const auto& directory : include_directories) {
-    // It moved into `crt` with 9.0, and left a header behind that only includes it.
-    for (const char* name : {"crt/host_config.h", "host_config.h"}) {
-      std::string text = is_absolute(directory) ? read_or_empty(join_path(directory, name)) : "";
-      if (!text.empty()) return text;
-    }
-  }
-  return {};
-}
-
 std::optional<Version> embedded_version(const std::string& program) {
   const auto text = search_file(program, "Cuda compilation tools, release ", 40);
   if (!text) return std::nullopt;
   const auto series = Version::parse_start(*text);
   const auto exact = Version::parse_start(line_after(*text, ", V").value_or(""));
   return series && exact && exact->starts_with(*series) ? exact : series;
-}
-
-std::optional<Version> header_version(const std::string& header, std::string_view name) {
-  const Strings after = words(search_file(header, cat("#define ", name, " "), 20).value_or(""));
-  const auto number = after.empty() ? std::nullopt : parse_number(after.front());
-  if (!number || *number < 1000 || *number > 999'999) return std::nullopt;
-  return Version{static_cast<int>(*number / 1000), static_cast<int>(*number % 1000 / 10)};
 }
 
 std::optional<Identity> identify(const Toolkit& toolkit) {

@@ -29,13 +29,7 @@ struct Identity {
 /// Nothing if no file tells the version. A directory's name proves nothing and is not consulted.
 std::optional<Identity> identify(const Toolkit& toolkit);
 
-/// The text of the first `host_config.h` with the compiler checks in these directories.
-std::string read_host_config(const Strings& include_directories);
-
 /// The version that an nvcc or ptxas binary would print.
 std::optional<Version> embedded_version(const std::string& program);
-
-/// X.Y from `#define NAME 12040` in a header.
-std::optional<Version> header_version(const std::string& header, std::string_view name);
 
 }  // namespace cudaenv

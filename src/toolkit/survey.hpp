@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "compat/host_compiler.hpp"
 #include "core/context.hpp"
 #include "core/index.hpp"
 #include "toolkit/home.hpp"
-#include "toolkit/host_compiler.hpp"
 #include "toolkit/identify.hpp"
 
 // Working out which homes the root should have, and their names. Nothing here writes.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "cli/output.hpp"
 
 // Every command, in the order that help lists them. NAME.cpp defines NAME_command().
 // clang-format off

@@ -1,6 +1,7 @@
 #include "cli/commands/all.hpp"
 #include "config/json_text.hpp"
 #include "core/log.hpp"
+#include "core/quoting.hpp"
 #include "doctor/host_compiler.hpp"
 #include "doctor/trial.hpp"
 
@@ -81,7 +82,7 @@ int run(App& app, const Arguments& arguments) {
   Findings findings = run_checks(seen);
   if (broken)
     findings.push_back({"bad-settings", Severity::error, broken->what(),
-                        cat("$EDITOR ", log::pasteable(app.root().config_file()))});
+                        cat("$EDITOR ", pasteable(app.root().config_file()))});
   if (seen.root_error)
     findings.push_back(
         {"damaged-home", Severity::error, seen.root_error->what(), "cudaenv rehash"});

@@ -1,6 +1,6 @@
 #include "cli/commands/all.hpp"
+#include "compat/python.hpp"
 #include "shell/dialect.hpp"
-#include "toolkit/python.hpp"
 
 namespace cudaenv {
 namespace {

@@ -1,11 +1,12 @@
 #include "doctor/host_compiler.hpp"
 #include "cli/commands/all.hpp"
+#include "compat/host_compiler.hpp"
+#include "compat/host_config.hpp"
+#include "compat/visual_studio.hpp"
 #include "core/log.hpp"
 #include "core/system_tool.hpp"
 #include "platform/files.hpp"
-#include "toolkit/host_compiler.hpp"
 #include "toolkit/identify.hpp"
-#include "toolkit/visual_studio.hpp"
 
 namespace cudaenv {
 namespace {

@@ -1,10 +1,12 @@
-#include "cli/choice.hpp"
 #include "cli/commands/all.hpp"
+#include "cli/for_flag.hpp"
+#include "cli/found_lock.hpp"
 #include "cli/prompt.hpp"
 #include "cli/wish.hpp"
 #include "compat/releases.hpp"
 #include "core/log.hpp"
 #include "core/pin.hpp"
+#include "install/announcement.hpp"
 #include "install/runfile.hpp"
 #include "install/source.hpp"
 
@@ -60,66 +62,19 @@ void carry_out(App& app, const Site& site, const Decision& decision, const Argum
   log::info(cat("installed CUDA ", decision.name));
 }
 
-struct FoundLock {
-  Lock lock;
-  std::string path;
-  Selection pin;
-};
-
-bool locks(const Lock& lock, const Request& request) {
-  const auto claimed =
-      request.kind == Request::Kind::name ? Version::parse_start(request.name) : request.number;
-  if (request.kind == Request::Kind::system) return false;
-  if (!claimed || lock.release.starts_with(*claimed)) return true;
-  return std::ranges::any_of(known_releases(), [&](const Release& release) {
-    return release.label == lock.release && release.nvcc == *claimed;
-  });
-}
-
-/// The lock beside the nearest pin, if it applies to this command line.
-std::optional<FoundLock> find_lock(App& app, const Arguments& arguments, const Selection& asked) {
-  Warnings ignored;  // the selection has reported them
-  const auto pin =
-      app.context().directory.empty() ? std::nullopt : find_pin(app.context(), ignored);
-  if (!pin) return std::nullopt;
-  const std::string path = join_path(parent_of(*pin), lock_name);
-  const auto lock = read_lock(path);
-  if (!lock) return std::nullopt;
-  if (asked.source != Selection::Source::pin) {
-    if (asked.request.kind != Request::Kind::number || !locks(*lock, asked.request))
-      return std::nullopt;
-    if (!shapes_toolkit(arguments)) return FoundLock{*lock, path, asked};
-    log::warn(cat("the flags take the place of ", path), "run `cudaenv lock` afterwards");
-    return std::nullopt;
-  }
-  if (shapes_toolkit(arguments)) {
-    throw Error(cat(path, " already says what to install"),
-                cat("to change it, run `cudaenv install ", lock->release.str(),
-                    "` with these flags, then `cudaenv lock`"));
-  }
-  if (!locks(*lock, asked.request)) {
-    throw Error(cat("the pin differs from the lock: ", *pin, " asks for ", asked.request.str(),
-                    ", but ", path, " is for ", lock->release.str()),
-                cat("run `cudaenv lock` to follow the pin, or `cudaenv local ", lock->release.str(),
-                    "` to follow the lock"));
-  }
-  return FoundLock{*lock, path, asked};
-}
-
-void install_locked(App& app, const Site& site, const FoundLock& found,
+void install_locked(App& app, const Site& site, const FoundLock& found, const Selection& asked,
                     const Arguments& arguments) {
-  Selection exact = found.pin;
+  Selection exact = asked;
   exact.request = {.kind = Request::Kind::number, .number = found.lock.release};
   Wish wish = read_wish(app, site, arguments, exact);
-  if (found.pin.request.kind == Request::Kind::name && !wish.name)
-    wish.name = found.pin.request.name;
+  if (asked.request.kind == Request::Kind::name && !wish.name) wish.name = asked.request.name;
   const Decision decision = decide_locked(site, found.lock, found.path, wish, app.index());
   carry_out(app, site, decision, arguments);
 
-  const Entry* selected = app.index().find(found.pin.request);
+  const Entry* selected = app.index().find(asked.request);
   const Entry* locked = app.index().named(decision.name);
   if (selected != nullptr && locked != nullptr && selected != locked) {
-    log::warn(cat("`", found.pin.request.str(), "` selects ", selected->name,
+    log::warn(cat("`", asked.request.str(), "` selects ", selected->name,
                   " on this machine, not the locked ", locked->name),
               cat("run `cudaenv local ", app.index().request_for(*locked).str(), "`"));
   }
@@ -127,8 +82,8 @@ void install_locked(App& app, const Site& site, const FoundLock& found,
 
 Selection what_is_asked(App& app, const Arguments& arguments) {
   if (arguments.has("for")) {
-    const Version known =
-        choose_known_for(app, arguments, parse_request(arguments.operand(0).value_or("latest")));
+    const Version known = choose_known_for(targets_of(app, arguments),
+                                           parse_request(arguments.operand(0).value_or("latest")));
     return {{Request::Kind::number, known}, Selection::Source::argument};
   }
   if (const auto typed = arguments.operand(0))
@@ -156,7 +111,7 @@ int run(App& app, const Arguments& arguments) {
   app.refresh();
   if (turn) sweep_store(app.root());
   if (const auto found = find_lock(app, arguments, asked)) {
-    install_locked(app, site, *found, arguments);
+    install_locked(app, site, *found, asked, arguments);
     return 0;
   }
   const Entry* present = app.index().find(asked.request);

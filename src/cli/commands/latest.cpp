@@ -1,5 +1,5 @@
-#include "cli/choice.hpp"
 #include "cli/commands/all.hpp"
+#include "cli/for_flag.hpp"
 
 namespace cudaenv {
 namespace {
@@ -7,11 +7,11 @@ namespace {
 int run(App& app, const Arguments& arguments) {
   const Request request = parse_request(arguments.operand(0).value_or("latest"));
   if (arguments.has("known")) {
-    print_lines({choose_known_for(app, arguments, request).series().str()});
+    print_lines({choose_known_for(targets_of(app, arguments), request).series().str()});
     return 0;
   }
   const Entry* entry = arguments.has("for")
-                           ? &choose_for(app, arguments, request)
+                           ? &choose_for(targets_of(app, arguments), request, app.index())
                            : resolve({request, Selection::Source::argument}, app.index());
   print_lines({entry != nullptr ? app.index().request_for(*entry).str() : "system"});
   return 0;

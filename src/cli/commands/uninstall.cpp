@@ -3,6 +3,7 @@
 #include "core/log.hpp"
 #include "install/cache.hpp"
 #include "install/store.hpp"
+#include "platform/files.hpp"
 
 namespace cudaenv {
 namespace {

@@ -1,7 +1,7 @@
 // clang cannot compile CUDA with this toolkit.
-#include "doctor/applications.hpp"
+#include "compat/applications.hpp"
+#include "compat/targets.hpp"
 #include "doctor/checks/all.hpp"
-#include "doctor/targets.hpp"
 
 namespace cudaenv {
 

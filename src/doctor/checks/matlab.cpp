@@ -1,5 +1,5 @@
 // mexcuda wants another toolkit.
-#include "doctor/applications.hpp"
+#include "compat/applications.hpp"
 #include "doctor/checks/all.hpp"
 
 namespace cudaenv {

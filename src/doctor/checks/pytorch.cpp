@@ -1,5 +1,5 @@
 // PyTorch would not build extensions with this toolkit.
-#include "doctor/applications.hpp"
+#include "compat/applications.hpp"
 #include "doctor/checks/all.hpp"
 
 namespace cudaenv {

@@ -1,7 +1,7 @@
 // LD_LIBRARY_PATH overrides a library that a Python wheel brings.
+#include "compat/python.hpp"
 #include "doctor/checks/all.hpp"
 #include "platform/files.hpp"
-#include "toolkit/python.hpp"
 
 namespace cudaenv {
 

@@ -1,6 +1,7 @@
 // `.env` files. Their readers agree only on bare values and on single quotes around one line, so
 // any other value is refused rather than written in a way that some of them would expand.
 #include "core/log.hpp"
+#include "core/quoting.hpp"
 #include "shell/dialect.hpp"
 
 namespace cudaenv {
@@ -8,7 +9,7 @@ namespace {
 
 std::string quoted(const std::string& name, const std::string& value) {
   const auto holds = [&](const char* any) { return value.find_first_of(any) != std::string::npos; };
-  if (value.empty() || log::pasteable(value) == value) return value;
+  if (value.empty() || pasteable(value) == value) return value;
   if (!holds("\r\n") && !contains(value, "${") && !contains(value, "\\\\") &&
       !value.ends_with('\\')) {
     if (!holds("'")) return cat("'", value, "'");

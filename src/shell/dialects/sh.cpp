@@ -1,4 +1,5 @@
 // POSIX sh, bash and zsh.
+#include "core/quoting.hpp"
 #include "shell/dialect.hpp"
 
 namespace cudaenv {
@@ -19,10 +20,6 @@ std::string render(const Changes& changes) {
 }
 
 }  // namespace
-
-std::string quote_sh(std::string_view text) {
-  return cat("'", replace_all(text, "'", "'\\''"), "'");
-}
 
 const Dialect sh_dialect{"sh", render};
 

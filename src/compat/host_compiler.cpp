@@ -1,5 +1,6 @@
-#include "toolkit/host_compiler.hpp"
+#include "compat/host_compiler.hpp"
 
+#include "compat/python.hpp"
 #include "core/environment.hpp"
 #include "core/format.hpp"
 #include "core/system_tool.hpp"
@@ -7,8 +8,6 @@
 #include "platform/files.hpp"
 #include "platform/machine.hpp"
 #include "platform/tree.hpp"
-#include "toolkit/cuda_files.hpp"
-#include "toolkit/python.hpp"
 
 namespace cudaenv {
 namespace {

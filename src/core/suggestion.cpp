@@ -1,4 +1,4 @@
-#include "config/suggestion.hpp"
+#include "core/suggestion.hpp"
 
 namespace cudaenv {
 namespace {

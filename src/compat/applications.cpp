@@ -1,11 +1,11 @@
-#include "doctor/applications.hpp"
+#include "compat/applications.hpp"
 
 #include "compat/facts.hpp"
+#include "compat/header_version.hpp"
+#include "compat/host_compiler.hpp"
+#include "compat/python.hpp"
 #include "core/system_tool.hpp"
 #include "platform/files.hpp"
-#include "toolkit/host_compiler.hpp"
-#include "toolkit/identify.hpp"
-#include "toolkit/python.hpp"
 
 namespace cudaenv {
 namespace {

@@ -1,6 +1,6 @@
-#include "doctor/targets.hpp"
+#include "compat/targets.hpp"
 
-#include "doctor/applications.hpp"
+#include "compat/applications.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
 

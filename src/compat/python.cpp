@@ -1,9 +1,8 @@
-#include "toolkit/python.hpp"
+#include "compat/python.hpp"
 
 #include "core/log.hpp"
 #include "core/selection.hpp"
 #include "platform/files.hpp"
-#include "toolkit/cuda_files.hpp"
 
 namespace cudaenv {
 

@@ -1,13 +1,12 @@
-#include "toolkit/visual_studio.hpp"
+#include "compat/visual_studio.hpp"
 
 #include <nlohmann/json.hpp>
 
+#include "compat/host_compiler.hpp"
 #include "compat/host_config.hpp"
 #include "platform/child.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
-#include "toolkit/host_compiler.hpp"
-#include "toolkit/identify.hpp"
 
 namespace cudaenv {
 namespace {

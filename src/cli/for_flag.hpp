@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "cli/command.hpp"
+#include "compat/targets.hpp"
+
+// Choosing a toolkit with `--for`.
+namespace cudaenv {
+
+Flag for_flag();
+
+/// Throws if a value of `--for` cannot be read. Some targets ask the driver, which takes time.
+std::vector<Target> targets_of(App& app, const Arguments& arguments);
+
+/// The newest installed toolkit that fits `request` and the targets, having said why. Throws,
+/// naming the one to install, if there is none.
+const Entry& choose_for(const std::vector<Target>& targets, const Request& request,
+                        const Index& index);
+
+/// The same from the table, whatever is installed.
+Version choose_known_for(const std::vector<Target>& targets, const Request& request);
+
+}  // namespace cudaenv

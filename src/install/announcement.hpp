@@ -1,0 +1,10 @@
+#pragma once
+
+#include "install/installer.hpp"
+
+namespace cudaenv {
+
+/// Says what will be downloaded. Throws if it cannot fit on the disk.
+void announce(const Site& site, const Decision& decision);
+
+}  // namespace cudaenv
