@@ -56,7 +56,7 @@ void run_common_case(const Situation& situation, const Strings& arguments, const
       return;
     }
     if (launch.warn_afterwards || launch.lacks_msvc) return;
-    for (const auto& warning : launch.warnings) log::warn(warning);
+    log::warn(launch.warnings);
     log::debug("running ", launch.invocation.program);
     replace_process(launch.invocation);
   } catch (const Error& error) {
@@ -66,8 +66,9 @@ void run_common_case(const Situation& situation, const Strings& arguments, const
 
 [[noreturn]] void hand_over(const ShimPlace& shim, Strings arguments, const Context& context) {
   auto manager = read_value_file("manager", shim.root.manager_file());
-  if (!manager || !is_program(*manager))
+  if (!manager || !is_program(*manager)) {
     manager = join_path(shim.root.path, "bin", program_file("cudaenv"));
+  }
   if (!is_program(*manager)) manager = find_trusted("cudaenv", context.variables);
   if (!manager) {
     throw Error(

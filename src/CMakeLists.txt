@@ -2,10 +2,10 @@
 cudaenv_library(platform Threads::Threads PRIVATE third_party_crypto)
 cudaenv_library(core cudaenv_platform)
 cudaenv_library(config cudaenv_core PRIVATE third_party_toml third_party_json)
-cudaenv_library(compat cudaenv_config PRIVATE third_party_toml third_party_json)
-cudaenv_library(toolkit cudaenv_compat PRIVATE third_party_json)
+cudaenv_library(compat cudaenv_config PRIVATE third_party_toml)
+cudaenv_library(toolkit cudaenv_compat)
 cudaenv_library(shell cudaenv_toolkit)
-cudaenv_library(install cudaenv_toolkit PRIVATE third_party_toml third_party_json)
+cudaenv_library(install cudaenv_toolkit PRIVATE third_party_toml)
 cudaenv_library(doctor cudaenv_install)
 cudaenv_library(cli cudaenv_shell cudaenv_doctor PRIVATE third_party_cxxopts third_party_spdlog)
 

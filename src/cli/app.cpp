@@ -5,7 +5,6 @@
 #include "core/log.hpp"
 #include "core/system_tool.hpp"
 #include "install/lock_file.hpp"
-#include "platform/files.hpp"
 #include "platform/process.hpp"
 
 namespace cudaenv {
@@ -70,9 +69,11 @@ Selection App::selection(const std::optional<Selection>& chosen) {
   Selection selection = select(context(), warnings);
   const Entry* entry =
       selection.source == Selection::Source::pin ? index().find(selection.request) : nullptr;
-  if (auto off = entry != nullptr ? off_the_lock(selection.set_by, *entry, index()) : std::nullopt)
+  if (auto off =
+          entry != nullptr ? off_the_lock(selection.set_by, *entry, index()) : std::nullopt) {
     warnings.push_back(*off);
-  for (const auto& warning : warnings) log::warn(warning);
+  }
+  log::warn(warnings);
   return selection;
 }
 

@@ -18,10 +18,10 @@ Request request_for_targets(App& app, const Arguments& arguments, const Request&
   const Index& index = app.index();
   const std::vector<Target> targets = targets_of(app, arguments);
   if (arguments.has("force") && newest_installed_fit(targets, request, index) == nullptr) {
-    return {.kind = Request::Kind::number, .number = choose_known_for(targets, request)};
+    return by_number(choose_known_for(targets, request));
   }
   const Entry& entry = choose_for(targets, request, index);
-  Request series{.kind = Request::Kind::number, .number = entry.version.series()};
+  Request series = by_number(entry.version.series());
   return index.find(series) == &entry ? series : index.request_for(entry);
 }
 
@@ -31,15 +31,14 @@ void warn_if_unfit(App& app, const Choice& choice) {
   if (choice.entry == nullptr) return;
   const Entry& entry = *choice.entry;
   const Verdict verdict = fit_driver(release_of(entry), read_driver(app.context(), Ask::files));
-  if (verdict.cannot_run)
+  if (verdict.cannot_run) {
     log::warn(verdict.reason,
               "that is fine on a build machine; `--for driver` chooses one that runs here");
+  }
 
   // The table alone is not reason enough to disturb the user.
-  const std::string header = read_host_config({join_path(app.index().home(entry.name), "include")});
-  if (on_windows || parse_host_config(header).gcc.empty()) return;
-  if (const auto finding =
-          examine_host_compiler(app.context(), app.index(), entry, header, true).finding) {
+  if (on_windows || parse_host_config(host_config_of(entry, app.context())).gcc.empty()) return;
+  if (const auto finding = examine_host_compiler(app.context(), app.index(), entry, true).finding) {
     log::warn(finding->message, cat("run `", finding->fix, "`"));
   }
 }
@@ -66,7 +65,7 @@ std::optional<Choice> read_choice(App& app, const Arguments& arguments) {
   }
   if (choice.entry == nullptr) return choice;
   if (choice.request.kind == Request::Kind::latest) {
-    choice.request = {.kind = Request::Kind::number, .number = choice.entry->version.series()};
+    choice.request = by_number(choice.entry->version.series());
   } else if (choice.request.kind == Request::Kind::name) {
     choice.request.name = choice.entry->name;
   }
@@ -76,7 +75,7 @@ std::optional<Choice> read_choice(App& app, const Arguments& arguments) {
 std::optional<Selection> nearest_pin(App& app) {
   Warnings warnings;
   const auto path = find_pin(app.context(), warnings);
-  for (const auto& warning : warnings) log::warn(warning);
+  log::warn(warnings);
   const auto request = path ? read_pin(*path) : std::nullopt;
   if (!request) return std::nullopt;
   return Selection{*request, Selection::Source::pin, *path};
@@ -106,8 +105,7 @@ void warn_if_ineffective(App& app) {
               cat("run `cudaenv shell --unset`, or unset ", version_variable));
   }
   // Scripts that only use `exec` or `env` have no need of the shims.
-  const auto ours = [&](const std::string& directory) { return app.index().owns(directory); };
-  if (is_terminal(Stream::err) && std::ranges::none_of(search_path(variables), ours)) {
+  if (is_terminal(Stream::err) && !app.index().is_on_path(variables)) {
     log::warn("cudaenv's shims are not on PATH, so `nvcc` will not follow this choice",
               "run `cudaenv init`");
   }

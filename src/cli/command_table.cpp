@@ -46,7 +46,7 @@ Flag msvc_flag() {
 Strings version_choices(App& app) {
   Strings choices{"latest", "system"};
   for (const auto& entry : app.index().entries) {
-    choices.push_back(app.index().request_for(entry).str());
+    choices.push_back(app.index().selector(&entry));
   }
   return choices;
 }

@@ -36,8 +36,9 @@ const Entry& choose_for(const std::vector<Target>& targets, const Request& reque
 
 Version choose_known_for(const std::vector<Target>& targets, const Request& request) {
   const Version known = newest_known_fit(targets, request.number);
-  if (!targets.empty())
+  if (!targets.empty()) {
     log::info(cat(known.str(), " is the newest toolkit that fits ", describe_targets(targets)));
+  }
   return known;
 }
 

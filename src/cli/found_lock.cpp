@@ -14,8 +14,9 @@ std::optional<FoundLock> find_lock(App& app, const Arguments& arguments, const S
   const auto lock = read_lock(path);
   if (!lock) return std::nullopt;
   if (asked.source != Selection::Source::pin) {
-    if (asked.request.kind != Request::Kind::number || !lock->answers(asked.request))
+    if (asked.request.kind != Request::Kind::number || !lock->answers(asked.request)) {
       return std::nullopt;
+    }
     if (!shapes_toolkit(arguments)) return FoundLock{*lock, path};
     log::warn(cat("the flags take the place of ", path), "run `cudaenv lock` afterwards");
     return std::nullopt;

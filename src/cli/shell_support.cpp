@@ -25,10 +25,11 @@ std::string hook_code(App& app, const Shell& shell, Occasion occasion, Voice voi
   const HookResult result =
       run_hook(app.context(), index, app.settings(), occasion, std::move(warnings));
   if (voice == Voice::reporting) {
-    for (const auto& warning : result.warnings) log::warn(warning);
-    if (const auto off =
-            result.entry != nullptr ? off_the_lock(result.pin, *result.entry, index) : std::nullopt)
+    log::warn(result.warnings);
+    if (const auto off = result.entry != nullptr ? off_the_lock(result.pin, *result.entry, index)
+                                                 : std::nullopt) {
       log::warn(*off);
+    }
     if (result.error) log::report(*result.error);
   }
   return shell.dialect->render(result.changes);

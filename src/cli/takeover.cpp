@@ -27,8 +27,9 @@ int take_over(Context context, const Strings& words) {
   if (launch.lacks_msvc) {
     Context with_msvc = app.context();
     try {
-      if (read_compiler_choice(shim.root, launch.entry->name) != default_compiler)
+      if (read_compiler_choice(shim.root, launch.entry->name) != default_compiler) {
         add_msvc(app.context(), launch.entry, with_msvc.variables);
+      }
     } catch (const Error& error) {
       // A cl.exe that the user put on PATH worked before cudaenv was there.
       if (!find_on_path("cl", with_msvc.variables)) throw;
@@ -39,7 +40,7 @@ int take_over(Context context, const Strings& words) {
   log::debug("running ", launch.invocation.program);
   const int status =
       launch.warn_afterwards ? run_child(launch.invocation, {.share_streams = true}).status : 0;
-  for (const auto& warning : launch.warnings) log::warn(warning);
+  log::warn(launch.warnings);
   if (!launch.warn_afterwards) replace_process(launch.invocation);
   return status;
 }

@@ -25,7 +25,7 @@ std::optional<Matlab> matlab_in(const std::string& top) {
 std::optional<std::string> prefix_of(std::string_view name, const Context& context) {
   const auto path = find_trusted(name, context.variables);
   if (!path) return std::nullopt;
-  return parent_of(parent_of(real_path(*path).value_or(*path)));
+  return parent_of(parent_of(resolved(*path)));
 }
 
 }  // namespace
@@ -57,9 +57,7 @@ std::optional<Version> find_torch(const Context& context) {
       const std::string file = "\n" + read_or_empty(join_path(packages, "torch/version.py"));
       const auto line = line_after(file, "\ncuda");
       if (!line) continue;
-      return Version::parse(trim(line_after(*line, "=").value_or(""), "'\""))
-          .value_or(Version{})
-          .series();
+      return Version::or_empty(trim(line_after(*line, "=").value_or(""), "'\"")).series();
     }
   }
   return std::nullopt;
@@ -68,16 +66,16 @@ std::optional<Version> find_torch(const Context& context) {
 std::optional<Version> find_clang(const Context& context) {
   constexpr int newest_tried = 40;
   Strings names{"clang++", "clang"};
-  for (int major = newest_tried; major >= 8; --major)
+  for (int major = newest_tried; major >= 8; --major) {
     names.push_back(cat("clang++-", std::to_string(major)));
+  }
   for (const auto& name : names) {
     const auto path = find_trusted(name, context.variables);
     if (!path) continue;
     // Its file's name usually tells, and starting it takes longer than the rest of `doctor`.
-    const std::string real = real_path(*path).value_or(*path);
+    const std::string real = resolved(*path);
     for (const char* marker : {"/llvm-", "/bin/clang-"}) {
-      if (auto version = Version::parse_start(line_after(real, marker).value_or("")))
-        return version;
+      if (auto version = Version::after(real, marker)) return version;
     }
     const Version version = CompilerFinder(context, {}).version_of(*path);
     if (!version.empty()) return version;

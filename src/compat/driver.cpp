@@ -23,11 +23,9 @@ std::string after_either(std::string_view text, std::string_view one, std::strin
 }
 
 std::string library_version(const Context& context) {
-  for (const auto& link : glob(context.system_path("/usr"), "lib/*-linux-gnu/libcuda.so.1")) {
-    return first_version(line_after(real_path(link).value_or(""), "libcuda.so.").value_or(""));
-  }
-  const auto file = real_path(context.system_path("/usr/lib64/libcuda.so.1"));
-  return first_version(line_after(file.value_or(""), "libcuda.so.").value_or(""));
+  Strings links = glob(context.system_path("/usr"), "lib/*-linux-gnu/libcuda.so.1");
+  links.push_back(context.system_path("/usr/lib64/libcuda.so.1"));
+  return first_version(line_after(resolved(links.front()), "libcuda.so.").value_or(""));
 }
 
 void ask_smi(const std::string& smi, const Context& context, Ask ask, Driver& driver) {
@@ -44,24 +42,28 @@ void ask_smi(const std::string& smi, const Context& context, Ask ask, Driver& dr
     return;
   }
   // The banner changed with driver 610. Under WSL its first number is not the driver's.
-  if (driver.spelled.empty())
+  if (driver.spelled.empty()) {
     driver.spelled = after_either(banner.out, "Driver Version:", "KMD Version:");
+  }
   driver.newest_cuda =
-      Version::parse(after_either(banner.out, "CUDA Version:", "CUDA UMD Version:"))
-          .value_or(Version{});
+      Version::or_empty(after_either(banner.out, "CUDA Version:", "CUDA UMD Version:"));
   if (ask == Ask::files) return;
 
   ChildResult listed = run({"--query-gpu=name,compute_cap", "--format=csv,noheader"});
-  if (listed.status != 0 && !listed.stopped)
+  if (listed.status != 0 && !listed.stopped) {
     listed = run({"--query-gpu=name", "--format=csv,noheader"});
+  }
   for (const auto& line : listed.status == 0 ? lines(listed.out) : Strings{}) {
     const Strings fields = split(line, ',');
-    driver.gpus.push_back(
-        {fields.front(), Version::parse(trim(fields.back())).value_or(Version{})});
+    driver.gpus.push_back({fields.front(), Version::or_empty(trim(fields.back()))});
   }
 }
 
 }  // namespace
+
+bool is_jetson(const Context& context) {
+  return exists(context.system_path("/etc/nv_tegra_release"));
+}
 
 Driver read_driver(const Context& context, Ask ask) {
   Driver driver;
@@ -69,7 +71,7 @@ Driver read_driver(const Context& context, Ask ask) {
   if (on_windows || exists(join_path(wsl, "libcuda.so.1")) ||
       exists(context.system_path("/dev/dxg"))) {
     driver.system = "windows";
-  } else if (exists(context.system_path("/etc/nv_tegra_release"))) {
+  } else if (is_jetson(context)) {
     driver.system = "jetson";
   }
   const std::string module = read_or_empty(context.system_path("/proc/driver/nvidia/version"));
@@ -85,7 +87,7 @@ Driver read_driver(const Context& context, Ask ask) {
         find_trusted("nvidia-smi", context.variables).value_or(join_path(wsl, "nvidia-smi"));
     if (is_program(smi)) ask_smi(smi, context, ask, driver);
   }
-  driver.version = Version::parse(driver.spelled).value_or(Version{});
+  driver.version = Version::or_empty(driver.spelled);
   return driver;
 }
 

@@ -29,6 +29,8 @@ struct Driver {
 /// `files` never starts nvidia-smi where a file tells the version, since it can take seconds.
 enum class Ask : std::uint8_t { files, everything };
 
+bool is_jetson(const Context& context);
+
 Driver read_driver(const Context& context, Ask ask);
 
 /// The newest series that the driver runs in full: its own word, else the table's.

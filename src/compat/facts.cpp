@@ -9,13 +9,9 @@ namespace {
 
 using View = toml::node_view<const toml::node>;
 
-Version version_of(std::string_view text) {
-  return Version::parse(text).value_or(Version{});
-}
-
 Version version_of(View node) {
   return node.is_integer() ? Version{node.value_or(0)}
-                           : version_of(node.value_or(std::string_view()));
+                           : Version::or_empty(node.value_or(std::string_view()));
 }
 
 Range range_of(View node) {
@@ -47,17 +43,18 @@ SeriesFacts series_of(View row) {
 Facts load() {
   const toml::table table = toml::parse(embedded::facts_toml);
   Facts all;
-  each(table["series"],
-       [&](const std::string& key, View row) { all.series[version_of(key)] = series_of(row); });
+  each(table["series"], [&](const std::string& key, View row) {
+    all.series[Version::or_empty(key)] = series_of(row);
+  });
   each(table["update_driver"], [&](const std::string& system, View rows) {
     each(rows, [&](const std::string& key, View value) {
-      all.update_driver[system][version_of(key)] = version_of(value);
+      all.update_driver[system][Version::or_empty(key)] = version_of(value);
     });
   });
   each(table["gpu"],
-       [&](const std::string& key, View row) { all.gpu[version_of(key)] = range_of(row); });
+       [&](const std::string& key, View row) { all.gpu[Version::or_empty(key)] = range_of(row); });
   each(table["clang"], [&](const std::string& key, View row) {
-    all.clang[version_of(key)] = {version_of(row[0]), version_of(row[1])};
+    all.clang[Version::or_empty(key)] = {version_of(row[0]), version_of(row[1])};
   });
   each(table["matlab"], [&](const std::string& key, View row) {
     all.matlab[lower(key)] = {version_of(row["cuda"]), row["unverified"].value_or(false)};
@@ -69,7 +66,7 @@ Facts load() {
                          row["unverified"].value_or(false)});
   }
   each(table["msvc_library"], [&](const std::string& key, View value) {
-    all.msvc_library[version_of(key)] = version_of(value);
+    all.msvc_library[Version::or_empty(key)] = version_of(value);
   });
   return all;
 }

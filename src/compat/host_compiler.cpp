@@ -1,7 +1,7 @@
 #include "compat/host_compiler.hpp"
 
 #include "compat/python.hpp"
-#include "core/environment.hpp"
+#include "config/value_file.hpp"
 #include "core/format.hpp"
 #include "core/system_tool.hpp"
 #include "platform/child.hpp"
@@ -18,8 +18,9 @@ constexpr std::string_view choice_kind = "host-compiler";
 /// prompt.
 Strings installed_compilers(const Context& context, int newest_default) {
   Strings names{"g++", "g++-4.8", "g++-4.9"};
-  for (int major = 5; major < newest_default; ++major)
+  for (int major = 5; major < newest_default; ++major) {
     names.push_back(cat("g++-", std::to_string(major)));
+  }
   Strings found;
   for (const auto& directory : search_path(context.variables)) {
     if (!is_absolute(directory) || !exists(directory)) continue;
@@ -51,8 +52,7 @@ Version CompilerFinder::version_of(const std::string& path) {
       run_child({path, {path, "-dumpfullversion", "-dumpversion"}, context_.variables},
                 {.time_limit = std::chrono::seconds(5)});
   const Version version = Version::parse_start(trim(result.out)).value_or(Version{});
-  if (path.find_first_of("\t\n") == std::string::npos)
-    known_.push_back({path, version, stamp_of({path})});
+  if (!contains_any(path, "\t\n")) known_.push_back({path, version, stamp_of({path})});
   return version;
 }
 
@@ -68,8 +68,9 @@ std::optional<std::string> CompilerFinder::best_within(const Version& limit) {
   for (const auto& path : *installed_) {
     const Version version = version_of(path);
     if (!version.empty() && !is_too_new(version, limit) &&
-        (!best || version[0] > version_of(*best)[0]))
+        (!best || version[0] > version_of(*best)[0])) {
       best = path;
+    }
   }
   return best;
 }
@@ -108,12 +109,11 @@ std::optional<std::string> read_compiler_choice(const Root& root, const std::str
 void write_compiler_choice(const Root& root, const std::string& name,
                            const std::optional<std::string>& choice) {
   const std::string path = compiler_choice_file(root, name);
-  if (!choice) {
+  if (choice) {
+    write_value_file(choice_kind, path, *choice);
+  } else {
     remove_tree(path);
-    return;
   }
-  create_directories(parent_of(path));
-  replace_file(path, with_header(choice_kind, *choice + "\n"));
 }
 
 std::string compiler_install_command(const Version& limit, const Context& context) {

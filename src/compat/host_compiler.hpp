@@ -24,7 +24,7 @@ class CompilerFinder {
   /// The `gcc` that nvcc would find.
   std::optional<std::string> default_gcc() const;
 
-  /// Sets `host_compiler` and `host_rule`. `earlier` is the choice so far, which stays while it
+  /// Sets `host_compiler` and `host_is_users`. `earlier` is the choice so far, which stays while it
   /// fits.
   void choose_for(Entry& entry, const std::string& earlier);
 

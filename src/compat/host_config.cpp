@@ -8,7 +8,7 @@ namespace {
 
 /// The number after `comparison` in a condition that has no blanks, plus `offset`.
 Version number_after(std::string_view condition, std::string_view comparison, int offset = 0) {
-  const auto number = Version::parse_start(line_after(condition, comparison).value_or(""));
+  const auto number = Version::after(condition, comparison);
   return number ? Version{(*number)[0] + offset} : Version{};
 }
 

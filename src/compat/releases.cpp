@@ -12,13 +12,11 @@ const std::vector<Release>& known_releases() {
   static const std::vector<Release> releases = [] {
     std::vector<Release> found;
     const toml::table table = toml::parse(embedded::releases_toml);
-    const auto version = [](std::string_view text) {
-      return Version::parse(text).value_or(Version{});
-    };
+
     for (const auto& [label, node] : *table["releases"].as_table()) {
       const toml::node_view row(node);
-      found.push_back({version(label.str()), version(row["nvcc"].value_or("")),
-                       version(row["cudart"].value_or(""))});
+      found.push_back({Version::or_empty(label.str()), Version::or_empty(row["nvcc"].value_or("")),
+                       Version::or_empty(row["cudart"].value_or(""))});
     }
     std::ranges::sort(found, {}, &Release::label);
     return found;

@@ -17,15 +17,17 @@ using Value = std::optional<std::string>;
 
 Version number_in(const std::string& value, std::string_view example) {
   const auto version = Version::parse(value);
-  if (!version)
+  if (!version) {
     throw Error(cat("`", value, "` is not a version"), cat("write it as in `--for ", example, "`"));
+  }
   return *version;
 }
 
 Targets matlab_targets(const Value& value, const Context& context) {
   auto matlab = find_matlab(context);
-  if (value && (!matlab || matlab->release != matlab_of_release(*value).release))
+  if (value && (!matlab || matlab->release != matlab_of_release(*value).release)) {
     matlab = matlab_of_release(*value);
+  }
   if (!matlab) cannot_find("MATLAB", "matlab=R2019a");
   if (matlab->cuda.empty()) {
     throw Error(cat("it is not known which CUDA MATLAB ", matlab->release, " needs"),
@@ -41,8 +43,9 @@ Targets matlab_targets(const Value& value, const Context& context) {
 Targets torch_targets(const Value& value, const Context& context) {
   if (value) throw Error("`torch` takes no value", "activate the Python environment that has it");
   const auto cuda = find_torch(context);
-  if (!cuda)
+  if (!cuda) {
     throw Error("the active Python environment has no PyTorch", "activate the one that has it");
+  }
   if (cuda->empty()) throw Error("the active Python environment's PyTorch was built without CUDA");
   return {{"PyTorch", [built = *cuda](const Version& toolkit) { return fit_torch(toolkit, built); },
            *cuda}};
@@ -99,8 +102,9 @@ Severity worst(const Targets& targets, const Version& toolkit) {
 
 [[noreturn]] void explain_conflict(const Targets& targets, const Version& prefix) {
   for (size_t a = 0; a < targets.size(); ++a) {
-    if (known_fits({targets[a]}).empty())
+    if (known_fits({targets[a]}).empty()) {
       throw Error(cat("no known toolkit fits ", targets[a].label));
+    }
     for (size_t b = 0; b < a; ++b) {
       if (!known_fits({targets[b], targets[a]}).empty()) continue;
       throw Error(cat("no toolkit fits both ", describe_targets({targets[b], targets[a]})),
@@ -142,8 +146,7 @@ Targets read_targets(const Strings& typed, const Context& context) {
                   "the targets are matlab, torch, clang, driver and gpu");
     }
     const auto value = line_after(text, "=");
-    for (auto& target : kind->second(value ? Value(*value) : std::nullopt, context))
-      targets.push_back(std::move(target));
+    append(targets, kind->second(value ? Value(*value) : std::nullopt, context));
   }
   return targets;
 }
@@ -174,8 +177,9 @@ Version newest_known_fit(const Targets& targets, const Version& prefix) {
   if (fits.empty()) explain_conflict(targets, prefix);
   const Version& newest = fits.back();
   for (const auto& other : known_toolkits()) {
-    if (other > newest && other.series() == newest.series())
+    if (other > newest && other.series() == newest.series()) {
       return newest.size() == 2 ? Version{newest[0], newest[1], 0} : newest;
+    }
   }
   return newest.series();
 }
@@ -207,8 +211,9 @@ const Entry* newest_installed_fit(const Targets& targets, const Request& request
 
 std::string describe_targets(const Targets& targets) {
   Strings parts;
-  for (const auto& target : targets)
+  for (const auto& target : targets) {
     parts.push_back(cat(target.label, " (CUDA ", describe_span(known_fits({target})), ")"));
+  }
   return join(parts, " and ");
 }
 

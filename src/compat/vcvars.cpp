@@ -49,8 +49,10 @@ Changes added_by(const Variables& before, const Variables& after) {
   for (const auto& entry : after.entries()) {
     const std::string name = entry.substr(0, entry.find('='));
     std::string value = after.get(name);
-    if (!is_variable_name(name) || before.find(name) == value || lower(name).starts_with("__vscmd"))
+    if (!is_variable_name(name) || before.find(name) == value ||
+        lower(name).starts_with("__vscmd")) {
       continue;
+    }
     if (is_list_variable(name)) {
       const Strings old = split_list(before.get(name));
       Strings added = split_list(value);
@@ -81,7 +83,7 @@ Changes run_vcvarsall(const Toolset& toolset, const Context& context) {
 
   // The script can print errors and still exit 0, so it is judged by what it set.
   const Variables after = read_listing(join_path(scratch.path(), "after"));
-  const Version got = Version::parse(after.get("VCToolsVersion")).value_or(Version{});
+  const Version got = Version::or_empty(after.get("VCToolsVersion"));
   if (result.status != 0 ||
       (is_legacy ? !after.find("VCINSTALLDIR") : got.series() != toolset.version.series())) {
     result.err = result.out + result.err;
@@ -92,8 +94,6 @@ Changes run_vcvarsall(const Toolset& toolset, const Context& context) {
   }
   return added_by(read_listing(join_path(scratch.path(), "before")), after);
 }
-
-}  // namespace
 
 MsvcCapture capture_msvc(const Context& context, const Entry* entry) {
   const std::string name = entry != nullptr ? entry->name : "system";
@@ -114,6 +114,8 @@ MsvcCapture capture_msvc(const Context& context, const Entry* entry) {
   }
   return capture;
 }
+
+}  // namespace
 
 Changes add_msvc(const Context& context, const Entry* entry, Variables& variables) {
   if (!on_windows) throw Error("`--msvc` is for Windows");

@@ -6,12 +6,9 @@
 
 namespace cudaenv {
 
-/// The environment of the toolset for `entry`, or of the newest if that is null. Runs
-/// `vcvarsall.bat` only if Visual Studio, the toolkit or the user's choice has changed. Throws,
-/// naming the cause.
-MsvcCapture capture_msvc(const Context& context, const Entry* entry);
-
-/// Adds that toolset to `variables`, unless they are a Developer Prompt's. Returns the changes.
+/// Adds to `variables` the environment of the toolset for `entry`, or of the newest if that is
+/// null, unless they are a Developer Prompt's. Returns the changes. Runs `vcvarsall.bat` only if
+/// Visual Studio, the toolkit or the user's choice has changed. Throws, naming the cause.
 Changes add_msvc(const Context& context, const Entry* entry, Variables& variables);
 
 }  // namespace cudaenv

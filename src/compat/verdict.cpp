@@ -15,8 +15,9 @@ Version lookup(const std::map<std::string, Version>& by_system, const std::strin
 /// NVIDIA writes every field after the first with two digits at least.
 std::string spell_driver(const Version& driver) {
   std::string text = std::to_string(driver[0]);
-  for (size_t at = 1; at < driver.size(); ++at)
+  for (size_t at = 1; at < driver.size(); ++at) {
     text += cat(driver[at] < 10 ? ".0" : ".", std::to_string(driver[at]));
+  }
   return text;
 }
 
@@ -88,8 +89,9 @@ Verdict fit_gpu(const Version& toolkit, const Version& capability) {
 Verdict fit_clang(const Version& toolkit, const Version& clang) {
   const auto next = facts().clang.upper_bound(clang.first(1));
   const std::string name = cat("clang ", clang.first(1).str());
-  if (next == facts().clang.begin())
+  if (next == facts().clang.begin()) {
     return {Severity::warning, cat(name, " is too old to be known")};
+  }
   const auto& [major, known] = *std::prev(next);
   if (toolkit.series() <= known.supported) return {};
   if (next == facts().clang.end() && major != clang.first(1)) {

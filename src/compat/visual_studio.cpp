@@ -1,9 +1,8 @@
 #include "compat/visual_studio.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "compat/host_compiler.hpp"
 #include "compat/host_config.hpp"
+#include "config/json_value.hpp"
 #include "platform/child.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
@@ -15,10 +14,11 @@ constexpr const char* install_hint =
     "install \"Desktop development with C++\", or the Build Tools, with the Visual Studio "
     "Installer";
 
-void add_toolsets(const nlohmann::json& instance, Toolsets& toolsets) {
-  const std::string studio = normalize(instance.value("installationPath", ""));
-  if (!is_absolute(studio) || std::ranges::count(toolsets.all, studio, &Toolset::studio) > 0)
+void add_toolsets(const JsonValue& instance, Toolsets& toolsets) {
+  const std::string studio = normalize(instance["installationPath"].text());
+  if (!is_absolute(studio) || std::ranges::count(toolsets.all, studio, &Toolset::studio) > 0) {
     return;
+  }
   // vswhere can filter by component, but that denotes only the newest toolset.
   const std::string tools = join_path(studio, "VC/Tools/MSVC");
   toolsets.watched.push_back(tools);
@@ -28,7 +28,7 @@ void add_toolsets(const nlohmann::json& instance, Toolsets& toolsets) {
     toolsets.all.push_back({*version, studio, join_path(studio, "VC/Auxiliary/Build/vcvarsall.bat"),
                             join_path(tools, name)});
   }
-  const auto version = Version::parse(instance.value("installationVersion", ""));
+  const auto version = Version::parse(instance["installationVersion"].text());
   if (version && (*version)[0] < 15 && !glob(studio, "VC/bin/*amd64/cl.exe").empty()) {
     toolsets.all.push_back({{(*version)[0], 0}, studio, join_path(studio, "VC/vcvarsall.bat")});
   }
@@ -70,12 +70,12 @@ Toolsets find_toolsets(const Context& context) {
     Strings command = words(cat("vswhere ", flags, " -format json -utf8"));
     const ChildResult result =
         run_child({vswhere, command, variables}, {.time_limit = std::chrono::seconds(60)});
-    const auto instances = nlohmann::json::parse(result.out, nullptr, false);
+    const auto instances = JsonValue::parse(result.out);
     if (result.status != 0 || !instances.is_array()) {
       throw Error(cat(vswhere, " failed: ", last_words(result)),
                   "repair Visual Studio with its installer");
     }
-    for (const auto& instance : instances) add_toolsets(instance, toolsets);
+    for (const auto& instance : instances.items()) add_toolsets(instance, toolsets);
   }
   std::ranges::stable_sort(toolsets.all, std::greater(), &Toolset::version);
   return toolsets;
@@ -97,9 +97,10 @@ std::string misfit(const Toolset& toolset, const Entry& entry) {
 }
 
 Toolset choose_toolset(const Toolsets& toolsets, const Entry* entry, const Root& root) {
-  if (toolsets.all.empty())
+  if (toolsets.all.empty()) {
     throw Error("nvcc needs cl.exe, and no Visual Studio with the C++ tools is installed",
                 install_hint);
+  }
   if (entry == nullptr) return toolsets.all.front();
   const auto wanted = Version::parse(read_compiler_choice(root, entry->name).value_or(""));
   Strings reasons;
@@ -107,9 +108,10 @@ Toolset choose_toolset(const Toolsets& toolsets, const Entry* entry, const Root&
     reasons.push_back(misfit(toolset, *entry));
     if (wanted ? toolset.version.starts_with(*wanted) : reasons.back().empty()) return toolset;
   }
-  if (wanted)
+  if (wanted) {
     throw Error(cat("MSVC ", wanted->str(), " is no longer installed"),
                 "run `cudaenv host-compiler --unset`");
+  }
   throw Error(cat("no installed Visual Studio fits CUDA ", entry->name, "\n", join(reasons, "\n")),
               "add an MSVC toolset in that range under \"Individual components\" in the Visual "
               "Studio Installer");

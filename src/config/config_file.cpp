@@ -37,7 +37,7 @@ std::vector<ConfigLine> read_config(const std::string& path) {
   const toml::table table = parse_config(*text, path);
   for (const auto& [key, node] : table) {
     if (key.str() == "format") continue;
-    found.push_back({std::string(key.str()), text_of(node), key.source().begin.line});
+    found.push_back({std::string(key.str()), text_of(node), place_in(path, key.source())});
   }
   return found;
 }
@@ -71,7 +71,7 @@ void edit_config(const std::string& path, std::string_view key,
   parse_config(edited, path);
   create_directories(parent_of(path));
   // People keep this file with their other settings and link to it.
-  replace_file(real_path(path).value_or(path), edited);
+  replace_file(resolved(path), edited);
 }
 
 }  // namespace cudaenv

@@ -11,7 +11,7 @@ namespace cudaenv {
 struct ConfigLine {
   std::string key;
   std::string value;  ///< an array is joined as PATH is
-  size_t number = 0;
+  std::string place;  ///< the file and the line
 };
 
 /// Nothing if there is no file. Throws, naming the line, if it is broken.

@@ -4,6 +4,7 @@
 
 #include "config/config_file.hpp"
 #include "core/log.hpp"
+#include "core/request.hpp"
 #include "core/suggestion.hpp"
 #include "platform/error.hpp"
 
@@ -68,8 +69,7 @@ const SettingKind& setting_kind(std::string_view key) {
 
 void check_setting(const SettingKind& kind, std::string_view value, std::string_view origin) {
   if (kind.accepts(value)) return;
-  throw Error(cat("`", kind.key, "` cannot be `", value, "`",
-                  origin.empty() ? "" : cat(" (set by ", origin, ")")),
+  throw Error(cat("`", kind.key, "` cannot be `", value, "`", set_by_note(origin)),
               cat("it takes ", kind.accepted));
 }
 
@@ -93,15 +93,15 @@ Settings Settings::load(const Context& context) {
   Settings settings = salvage(context);
   const std::string path = context.root.config_file();
   for (const auto& line : read_config(path)) {
-    const std::string where = cat(path, ", line ", std::to_string(line.number));
     const auto known = settings.values_.find(line.key);
     if (known == settings.values_.end()) {
-      log::warn(unknown_key(line.key, cat(where, ": ")));
+      log::warn(unknown_key(line.key, cat(line.place, ": ")));
       continue;
     }
-    check_setting(setting_kind(line.key), line.value, where);
-    if (known->second.set_by.empty())
+    check_setting(setting_kind(line.key), line.value, line.place);
+    if (known->second.set_by.empty()) {
       known->second = {plain_value(setting_kind(line.key), line.value), path};
+    }
   }
   return settings;
 }

@@ -21,17 +21,14 @@ toml::table parse_toml(std::string_view text, const std::string& path, const std
     toml::table table = toml::parse(text);
     if (const toml::node* format = table.get("format")) {
       if (!format->is_integer()) {
-        throw Error(cat(path, ", line ", std::to_string(format->source().begin.line),
-                        ": `format` must be a whole number"),
+        throw Error(cat(place_in(path, format->source()), ": `format` must be a whole number"),
                     hint);
       }
       check_format(format->value_or(std::int64_t{0}), path);
     }
     return table;
   } catch (const toml::parse_error& error) {
-    throw Error(
-        cat(path, ", line ", std::to_string(error.source().begin.line), ": ", error.description()),
-        hint);
+    throw Error(cat(place_in(path, error.source()), ": ", error.description()), hint);
   }
 }
 
@@ -40,6 +37,10 @@ std::string toml_string(std::string_view text) {
   stream << toml::toml_formatter(toml::value<std::string>(text),
                                  toml::format_flags::allow_unicode_strings);
   return stream.str();
+}
+
+std::string place_in(std::string_view path, const toml::source_region& region) {
+  return cat(path, ", line ", std::to_string(region.begin.line));
 }
 
 }  // namespace cudaenv

@@ -18,4 +18,7 @@ toml::table parse_toml(std::string_view text, const std::string& path, const std
 /// `text` as a TOML string.
 std::string toml_string(std::string_view text);
 
+/// Such as `PATH, line 3`.
+std::string place_in(std::string_view path, const toml::source_region& region);
+
 }  // namespace cudaenv

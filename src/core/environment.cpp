@@ -80,8 +80,8 @@ size_t ccache_reach(const Strings& path, Look look) {
   size_t end = path.size();
   while (look == Look::where_likely && end > 0 && !contains(path[end - 1], "ccache")) --end;
   for (size_t at = 0; at < end; ++at) {
-    const std::string nvcc = join_path(path[at], program_file("nvcc"));
-    if (exists(nvcc)) return is_ccache(real_path(nvcc).value_or("")) ? at + 1 : 0;
+    const std::string nvcc = nvcc_in(path[at]);
+    if (exists(nvcc)) return is_ccache(resolved(nvcc)) ? at + 1 : 0;
   }
   return 0;
 }
@@ -125,7 +125,7 @@ Changes environment_for(std::string_view home_name, const Index& index, const Va
                         Libraries libraries, Look look) {
   const std::string home = index.home(home_name);
   const std::string bin = join_path(home, "bin");
-  const std::string nvcc = join_path(bin, program_file("nvcc"));
+  const std::string nvcc = nvcc_in(bin);
 
   Changes changes;
   changes.reserve(12);
@@ -154,9 +154,10 @@ Changes environment_for(std::string_view home_name, const Index& index, const Va
   }
 
   for (const auto& [name, target] : repointed_if_inherited) {
-    if (variables.find(name))
+    if (variables.find(name)) {
       changes.push_back({std::string(name),
                          join_path(home, on_windows && target == "lib64" ? "lib/x64" : target)});
+    }
   }
   for (const auto name : nvcc_variables) {
     // A bare `nvcc` already follows PATH, and follows a pin in a subproject too.

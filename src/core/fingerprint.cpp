@@ -30,7 +30,7 @@ std::string fingerprint(const Context& context, const Strings& watched) {
   for (const auto& name : names) facts.push_back(context.variables.get(name));
 
   Strings result{digest(join(facts, "\n"))};
-  result.insert(result.end(), watched.begin(), watched.end());
+  append(result, watched);
   return join(result, "\t");
 }
 

@@ -7,6 +7,9 @@
 
 namespace cudaenv {
 
+/// Holds what the hook changed. It is exported, so that a nested shell can take it back too.
+inline constexpr std::string_view undo_variable = "CUDAENV_UNDO";
+
 /// Holds the fingerprint at which the hook last ran.
 inline constexpr std::string_view seen_variable = "CUDAENV_SEEN";
 

@@ -1,6 +1,5 @@
 #include "core/format.hpp"
 
-#include "platform/error.hpp"
 #include "platform/files.hpp"
 
 namespace cudaenv {

@@ -10,7 +10,7 @@ namespace {
 Version newest_release(const Entry& entry) {
   Version newest;
   for (const auto& release : split_list(entry.releases)) {
-    newest = std::max(newest, Version::parse(release).value_or(Version{}));
+    newest = std::max(newest, Version::or_empty(release));
   }
   return newest;
 }
@@ -101,10 +101,14 @@ const Entry* Index::find(const Request& request) const {
 
 Request Index::request_for(const Entry& entry) const {
   if (const auto number = Version::parse(entry.name)) {
-    Request request{.kind = Request::Kind::number, .number = *number};
+    Request request = by_number(*number);
     if (find(request) == &entry) return request;
   }
-  return {.kind = Request::Kind::name, .name = entry.name};
+  return by_name(entry.name);
+}
+
+std::string Index::selector(const Entry* entry) const {
+  return (entry != nullptr ? request_for(*entry) : Request{}).str();
 }
 
 bool reads_ccbin_variable(const Entry& entry) {
@@ -130,6 +134,15 @@ std::optional<HomePart> Index::home_part(std::string_view path) const {
 
 bool Index::owns(std::string_view path) const {
   return below_root(*this, "shims", path) || home_part(path);
+}
+
+Strings::const_iterator Index::first_owned(const Strings& directories) const {
+  return std::ranges::find_if(directories, [&](const std::string& each) { return owns(each); });
+}
+
+bool Index::is_on_path(const Variables& variables) const {
+  const Strings path = search_path(variables);
+  return first_owned(path) != path.end();
 }
 
 }  // namespace cudaenv

@@ -9,6 +9,7 @@
 #include "core/request.hpp"
 #include "core/root.hpp"
 #include "core/version.hpp"
+#include "platform/variables.hpp"
 
 namespace cudaenv {
 
@@ -54,6 +55,11 @@ struct Entry {
 /// Orders by number, oldest first.
 bool older(const Entry& a, const Entry& b);
 
+/// One toolkit can have two homes, when it is linked under a second name.
+inline bool is_same_toolkit(const Entry* other, const Entry& entry) {
+  return other != nullptr && other->toolkit == entry.toolkit;
+}
+
 /// nvcc reads NVCC_CCBIN from 12.6 on.
 bool reads_ccbin_variable(const Entry& entry);
 
@@ -90,6 +96,8 @@ struct Index {
   [[nodiscard]] const Entry* find(const Request& request) const;
   /// The plainest request that selects `entry` and no other.
   [[nodiscard]] Request request_for(const Entry& entry) const;
+  /// The same as it is typed; `system` for null.
+  [[nodiscard]] std::string selector(const Entry* entry) const;
 
   /// Whether nvcc must be given the entry's host compiler under this PATH. It goes by the compilers
   /// that the manager has seen, and does not look at the disk.
@@ -99,6 +107,9 @@ struct Index {
   [[nodiscard]] std::optional<HomePart> home_part(std::string_view path) const;
   /// Whether `path` is `shims/` or lies in a home.
   [[nodiscard]] bool owns(std::string_view path) const;
+  /// The first such directory, or the end.
+  [[nodiscard]] Strings::const_iterator first_owned(const Strings& directories) const;
+  [[nodiscard]] bool is_on_path(const Variables& variables) const;
 };
 
 std::string serialize(const Index& index);

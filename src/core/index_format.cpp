@@ -33,7 +33,7 @@ std::optional<Entry> parse_entry(std::string_view line) {
     *field = take(line, '\t');
   }
   entry.host_is_users = take(line, '\t') == "set";
-  entry.gcc_limit = Version::parse(take(line, '\t')).value_or(Version{});
+  entry.gcc_limit = Version::or_empty(take(line, '\t'));
   const auto serial = parse_number(take(line, '\t'));
   if (!version || standing == standings.end() || !serial || entry.name.empty() ||
       entry.name.starts_with('.') || has_directory(entry.name)) {
@@ -81,8 +81,7 @@ std::optional<Index> parse_index(const Root& root, std::string_view content,
       continue;
     }
     if (record == "compiler") {
-      index.compilers.push_back({std::string(take(line, '\t')),
-                                 Version::parse(take(line, '\t')).value_or(Version{}),
+      index.compilers.push_back({std::string(take(line, '\t')), Version::or_empty(take(line, '\t')),
                                  std::string(take(line, '\t'))});
       continue;
     }

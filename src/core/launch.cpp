@@ -20,7 +20,7 @@ Error missing_tool(std::string_view tool, const Entry* entry, const Selection& s
                    const Index& index) {
   Strings owners;
   for (const auto& other : index.entries) {
-    if (other.tool_path(tool)) owners.push_back(index.request_for(other).str());
+    if (other.tool_path(tool)) owners.push_back(index.selector(&other));
   }
   const std::string message =
       entry != nullptr ? cat("CUDA ", entry->name, " has no `", tool, "`", selection.origin_note())
@@ -63,7 +63,7 @@ std::optional<std::string> foreign_helper(std::string_view tool, const Context& 
   if (is_program(beside) && !has(split_list(context.variables.get(tried_variable)), beside)) {
     return beside;
   }
-  if (const Entry* owner = owner_of(join_path(here, program_file("nvcc")), index)) {
+  if (const Entry* owner = owner_of(nvcc_in(here), index)) {
     if (auto path = owner->tool_path(tool)) return path;
   }
   return real_tool(tool, nullptr, {}, context, index);
@@ -88,9 +88,7 @@ Selection selection_for(const ShimPlace& shim, bool by_path, const Context& cont
                 "choose one from `cudaenv versions`, then set the build up again");
   }
   warn_if_selection_differs(*own, context, index, warnings);
-  return {{.kind = Request::Kind::name, .name = own->name},
-          Source::own_home,
-          index.root.home(own->name)};
+  return {by_name(own->name), Source::own_home, index.root.home(own->name)};
 }
 
 void count_depth(const std::string& program, Variables& variables) {
@@ -100,6 +98,20 @@ void count_depth(const std::string& program, Variables& variables) {
                 "make that wrapper call the real tool by its path");
   }
   variables.set(depth_variable, std::to_string(depth + 1));
+}
+
+/// False if Visual Studio's environment is needed and is yet to be captured.
+bool add_captured_msvc(const Entry& entry, const Index& index, Variables& variables) {
+  if (is_developer_prompt(variables)) return true;
+  const auto capture = read_msvc_capture(index.root, entry.name);
+  if (capture) apply_changes(msvc_changes(*capture, variables), variables);
+  return capture.has_value();
+}
+
+bool only_asks_about_nvcc(const Strings& arguments) {
+  return std::all_of(arguments.begin() + 1, arguments.end(), [](const std::string& word) {
+    return has(words("--version -V --help -h"), word);
+  });
 }
 
 /// nvcc finds its helpers and its host compiler on PATH, and under --dont-use-profile nothing else
@@ -159,19 +171,12 @@ Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& cont
   warn_if_linked_elsewhere(scanned, *selection, *entry, context, index, warnings);
 
   Variables variables = context.variables;
-  bool lacks_msvc = false;
-  if (on_windows && shim.tool == "nvcc" && !scanned.names_host_compiler &&
-      !is_developer_prompt(variables)) {
-    const auto capture = read_msvc_capture(index.root, entry->name);
-    if (capture) apply_changes(msvc_changes(*capture, variables), variables);
-    const auto asks = [](const std::string& word) {
-      return has(words("--version -V --help -h"), word);
-    };
-    lacks_msvc = !capture && !std::all_of(arguments.begin() + 1, arguments.end(), asks);
-  }
+  const bool lacks_msvc = on_windows && shim.tool == "nvcc" && !scanned.names_host_compiler &&
+                          !add_captured_msvc(*entry, index, variables) &&
+                          !only_asks_about_nvcc(arguments);
   apply_changes(environment_for(entry->name, index, variables, libraries, Look::where_likely),
                 variables);
-  variables.set(version_variable, index.request_for(*entry).str());
+  variables.set(version_variable, index.selector(entry));
   count_depth(program, variables);
   if (shim.tool == "nvcc" && !on_windows) {
     // nvcc reads the profile beside the path that it was started by.

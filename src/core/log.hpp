@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "platform/error.hpp"
 #include "platform/text.hpp"
@@ -39,6 +40,9 @@ inline void warn(const Error& error) {
   write(Level::warning, error.what(), error.hint());
 }
 
+inline void warn(const std::vector<Error>& errors) {
+  for (const auto& error : errors) warn(error);
+}
 inline void report(const Error& error) {
   write(Level::error, error.what(), error.hint());
 }

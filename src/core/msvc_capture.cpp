@@ -14,8 +14,9 @@ std::string msvc_capture_file(const Root& root, std::string_view name) {
 std::string serialize(const MsvcCapture& capture) {
   std::string body =
       cat(capture.toolset, "\n", join(capture.watched, "\t"), "\n", capture.stamp, "\n");
-  for (const auto& [name, value] : capture.changes)
+  for (const auto& [name, value] : capture.changes) {
     body += cat(name, "=", value.value_or(""), "\n");
+  }
   return with_header(capture_kind, body);
 }
 

@@ -13,11 +13,6 @@ constexpr const char* exec_hint =
     "run the build with `cudaenv exec COMMAND` inside the project, so that all of it uses one "
     "toolkit";
 
-/// One toolkit can have two homes, when it is linked under a second name.
-bool is_same_toolkit(const Entry* other, const Entry& entry) {
-  return other != nullptr && other->toolkit == entry.toolkit;
-}
-
 }  // namespace
 
 void warn_if_selection_differs(const Entry& own, const Context& context, const Index& index,
@@ -70,7 +65,7 @@ void check_homes_under_system(const NvccArguments& arguments, const std::string&
     const auto part = index.home_part(absolute(directory, context.directory));
     const Entry* named = part ? index.named(part->name) : nullptr;
     const Entry* own = named != nullptr ? owner_of(program, index) : nullptr;
-    if (own == nullptr || own->toolkit == named->toolkit) continue;
+    if (own == nullptr || is_same_toolkit(own, *named)) continue;
     throw Error(cat("the compiler is the system's CUDA ", own->name, ", but ", directory,
                     " belongs to CUDA ", named->name),
                 exec_hint);
@@ -81,8 +76,9 @@ void warn_if_linked_elsewhere(const NvccArguments& arguments, const Selection& s
                               const Entry& entry, const Context& context, const Index& index,
                               Warnings& warnings) {
   if (!arguments.makes_object ||
-      !has(std::array{Selection::Source::pin, Selection::Source::variable}, selection.source))
+      !has(std::array{Selection::Source::pin, Selection::Source::variable}, selection.source)) {
     return;
+  }
   const std::string cuda_home = context.variables.get("CUDA_HOME");
   auto inherited = index.home_part(cuda_home);
   for (const auto& other : index.entries) {

@@ -25,7 +25,7 @@ NvccArguments scan_nvcc_arguments(const Strings& arguments) {
       std::string_view value = argument.substr(flag.size());
       if (value.starts_with('=')) value.remove_prefix(1);
       if (value.empty() && at + 1 < arguments.size()) value = arguments[at + 1];
-      for (auto& directory : words(value, ",\"")) found.directories.push_back(std::move(directory));
+      append(found.directories, words(value, ",\""));
     }
   }
   return found;
@@ -33,14 +33,13 @@ NvccArguments scan_nvcc_arguments(const Strings& arguments) {
 
 Strings whole_nvcc_arguments(Strings arguments, const Variables& variables) {
   constexpr size_t most_files = 64;  // one may name itself
-  const auto add = [&](const std::string& text) {
-    for (auto& word : words(text)) arguments.push_back(std::move(word));
-  };
+  const auto add = [&](const std::string& text) { append(arguments, words(text)); };
   add(variables.get("NVCC_PREPEND_FLAGS"));
   add(variables.get("NVCC_APPEND_FLAGS"));
   for (size_t at = 1, files = 0; at < arguments.size() && files < most_files; ++at) {
-    if (!arguments[at].starts_with("--options-file") && !arguments[at].starts_with("-optf"))
+    if (!arguments[at].starts_with("--options-file") && !arguments[at].starts_with("-optf")) {
       continue;
+    }
     const std::string_view next =
         at + 1 < arguments.size() ? std::string_view(arguments[at + 1]) : "";
     for (const auto& file : words(line_after(arguments[at], "=").value_or(next), ",")) {

@@ -9,11 +9,7 @@ std::string quote_sh(std::string_view text) {
 }
 
 std::string pasteable(std::string_view text) {
-  const auto plain = [](char c) {
-    return is_letter(c) || is_digit(c) || contains("/._-+:=,@", std::string_view(&c, 1));
-  };
-  if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
-  return quote_sh(text);
+  return is_word(text, "/._-+:=,@") ? std::string(text) : quote_sh(text);
 }
 
 }  // namespace cudaenv

@@ -31,10 +31,7 @@ std::optional<Version> parse_spelling(std::string_view text) {
 }
 
 bool has_name_characters(std::string_view text) {
-  return !text.empty() && text.size() <= longest_name && text.find_first_of("._-+") != 0 &&
-         std::ranges::all_of(text, [](char c) {
-           return is_letter(c) || is_digit(c) || c == '.' || c == '_' || c == '-' || c == '+';
-         });
+  return is_word(text, "._-+") && text.size() <= longest_name && text.find_first_of("._-+") != 0;
 }
 
 /// A name that starts with a digit is a version and a suffix, so that `12.x` is not taken for one.
@@ -57,10 +54,10 @@ std::string_view mistake_in(std::string_view text, const std::optional<Version>&
     return "it is a GPU architecture";
   }
   if (has(std::array{"cpu"sv, "gpu"sv, "none"sv, "cuda"sv}, text)) return "it names no release";
-  if (text.find_first_of("/\\") != std::string_view::npos || text.starts_with('.')) {
+  if (contains_any(text, "/\\") || text.starts_with('.')) {
     return "it is a path; `cudaenv link DIR NAME` gives a directory a name that can be selected";
   }
-  if (text.find_first_of("<>=~^*") != std::string_view::npos || text.ends_with(".x")) {
+  if (contains_any(text, "<>=~^*") || text.ends_with(".x")) {
     return "ranges are not accepted, but `12` means the newest 12.x";
   }
   if (std::ranges::any_of(text, [](char c) { return static_cast<unsigned char>(c) > '~'; })) {
@@ -95,19 +92,22 @@ Request parse_request(std::string_view text, std::string_view origin) {
     if (!Version::parse(name)) {
       if (is_name(name)) return parse_request(name, origin);
     } else if (has_name_characters(name)) {
-      return {.kind = Request::Kind::name, .name = std::string(name)};
+      return by_name(name);
     }
   }
 
   const auto number = parse_spelling(folded);
   if (const auto mistake = mistake_in(folded, number); !mistake.empty()) {
     const std::string shown = text.size() > 60 ? cat(text.substr(0, 60), "...") : std::string(text);
-    throw Error(cat("`", shown, "` is not a CUDA version: ", mistake,
-                    origin.empty() ? "" : cat(" (set by ", origin, ")")),
+    throw Error(cat("`", shown, "` is not a CUDA version: ", mistake, set_by_note(origin)),
                 "use a version such as 12.4; `cudaenv versions` lists those on this machine");
   }
-  if (number) return {.kind = Request::Kind::number, .number = *number};
-  return {.kind = Request::Kind::name, .name = std::string(text)};
+  if (number) return by_number(*number);
+  return by_name(text);
+}
+
+std::string set_by_note(std::string_view origin) {
+  return origin.empty() ? "" : cat(" (set by ", origin, ")");
 }
 
 }  // namespace cudaenv

@@ -27,8 +27,19 @@ struct Request {
   bool operator==(const Request&) const = default;
 };
 
+inline Request by_number(const Version& number) {
+  return {.kind = Request::Kind::number, .number = number};
+}
+
+inline Request by_name(std::string_view name) {
+  return {.kind = Request::Kind::name, .name = std::string(name)};
+}
+
 /// Reads any accepted spelling. `home:12.4` asks for the home of that name where `12.4` would ask
 /// for the newest 12.4. Throws an Error that names the cause, and `origin` if that is not empty.
 Request parse_request(std::string_view text, std::string_view origin = {});
+
+/// ` (set by ORIGIN)`, or nothing if `origin` is empty.
+std::string set_by_note(std::string_view origin);
 
 }  // namespace cudaenv

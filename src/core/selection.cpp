@@ -14,18 +14,16 @@ using Source = Selection::Source;
 template <typename Visit>
 void walk_upward(const Context& context, const Visit& visit) {
   const std::string& spelled = context.working_directory();
-  for (std::string directory = spelled;;) {
-    if (visit(directory)) return;
-    std::string parent = parent_of(directory);
-    if (parent == directory) break;
-    directory = std::move(parent);
-  }
-  for (std::string directory = context.real_directory; !below(directory, spelled);) {
-    if (visit(directory)) return;
-    std::string parent = parent_of(directory);
-    if (parent == directory) break;
-    directory = std::move(parent);
-  }
+  const auto climb = [&](std::string directory, std::string_view already_climbed_from) {
+    while (!below(directory, already_climbed_from)) {
+      if (visit(directory)) return true;
+      std::string parent = parent_of(directory);
+      if (parent == directory) break;
+      directory = std::move(parent);
+    }
+    return false;
+  };
+  if (!climb(spelled, "")) climb(context.real_directory, spelled);
 }
 
 /// Anyone could have left such a file in /tmp for everyone who works below it.
@@ -43,8 +41,7 @@ bool is_in_user_home(const std::string& pin, const Context& context) {
 Error not_installed(const Selection& selection, const Index& index) {
   Strings names;
   for (const auto& entry : index.entries) names.push_back(entry.name);
-  const std::string rest =
-      cat(selection.origin_note(), "\ninstalled: ", names.empty() ? "none" : join(names, ", "));
+  const std::string rest = cat(selection.origin_note(), "\ninstalled: ", listed(names));
   const Request& request = selection.request;
   const std::string install = cat("run `cudaenv install ", request.str(), "`");
   if (request.kind == Request::Kind::latest) {
@@ -58,7 +55,7 @@ Error not_installed(const Selection& selection, const Index& index) {
 }
 
 Error dangling(const std::string& path) {
-  return Error(cat("cannot read ", path, ": it is a link to a file that does not exist"));
+  return cannot("read", path, "it is a link to a file that does not exist");
 }
 
 Selection first_rule_that_applies(const Context& context, Warnings& warnings,
@@ -73,15 +70,12 @@ Selection first_rule_that_applies(const Context& context, Warnings& warnings,
     throw dangling(*pin);
   }
   if (!own_home.empty()) {
-    return {{.kind = Request::Kind::name, .name = std::string(own_home)},
-            Source::own_home,
-            context.root.home(own_home)};
+    return {by_name(own_home), Source::own_home, context.root.home(own_home)};
   }
   if (const std::string home = context.variables.get(module_variable);
       !home.empty() && same_file(home, context.root.home(base_name(home)))) {
     const std::string name(base_name(home));
-    return {
-        {.kind = Request::Kind::name, .name = name}, Source::module, cat("the module cuda/", name)};
+    return {by_name(name), Source::module, cat("the module cuda/", name)};
   }
   const std::string global = context.root.global_file();
   if (const auto request = read_pin(global)) return {*request, Source::global, global};
@@ -91,15 +85,12 @@ Selection first_rule_that_applies(const Context& context, Warnings& warnings,
 
 }  // namespace
 
-std::string Selection::origin_note() const {
-  return set_by.empty() ? "" : cat(" (set by ", set_by, ")");
-}
-
 std::optional<std::string> nearest_venv(const Context& context) {
   std::optional<std::string> found;
   walk_upward(context, [&](const std::string& directory) {
-    if (std::string venv = join_path(directory, ".venv"); is_directory(venv))
+    if (std::string venv = join_path(directory, ".venv"); is_directory(venv)) {
       found = std::move(venv);
+    }
     return found.has_value();
   });
   return found;

@@ -30,8 +30,7 @@ struct Selection {
   std::string set_by{};
 
   [[nodiscard]] bool is_system() const { return request.kind == Request::Kind::system; }
-  /// ` (set by ...)`, or nothing if nothing set it.
-  [[nodiscard]] std::string origin_note() const;
+  [[nodiscard]] std::string origin_note() const { return set_by_note(set_by); }
 };
 
 /// The nearest `.venv`, looked for as a pin is.

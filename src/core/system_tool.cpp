@@ -9,15 +9,16 @@ namespace {
 
 bool belongs_to_a_toolkit(const std::string& path, const Index& index) {
   if (owner_of(path, index) != nullptr) return true;
-  const std::string directory = parent_of(real_path(path).value_or(path));
+  const std::string directory = parent_of(resolved(path));
   return index.owns(directory) || toolkit_path(directory, index, Look::everywhere);
 }
 
 }  // namespace
 
 std::optional<std::string> find_on_path(std::string_view name, const Variables& variables) {
-  if (has_directory(name))
+  if (has_directory(name)) {
     return is_program(program_file(name)) ? program_file(name) : std::string(name);
+  }
   for (const auto& directory : search_path(variables)) {
     for (const auto& file : on_windows ? Strings{program_file(name), cat(name, ".bat"),
                                                  cat(name, ".cmd"), std::string(name)}
@@ -42,8 +43,8 @@ std::optional<std::string> nvcc_ahead_of_shims(const Variables& variables, const
   const auto shims = std::ranges::find(path, index.root.shims());
   if (shims == path.end()) return std::nullopt;
   for (auto directory = path.begin(); directory != shims && !index.owns(*directory); ++directory) {
-    std::string nvcc = join_path(*directory, program_file("nvcc"));
-    if (is_program(nvcc) && !is_ccache(real_path(nvcc).value_or(""))) return nvcc;
+    std::string nvcc = nvcc_in(*directory);
+    if (is_program(nvcc) && !is_ccache(resolved(nvcc))) return nvcc;
   }
   return std::nullopt;
 }
@@ -52,15 +53,15 @@ std::optional<std::string> find_system_tool(std::string_view tool, const Context
                                             const Index& index, Copies copies) {
   // What stands ahead of the shims, such as ccache, has had its turn, so it comes last.
   Strings directories = search_path(context.variables);
-  const auto ours = [&](const std::string& directory) { return index.owns(directory); };
-  std::ranges::rotate(directories, std::ranges::find_if(directories, ours));
+  std::ranges::rotate(
+      directories, directories.begin() + (index.first_owned(directories) - directories.cbegin()));
   directories.push_back(on_windows ? join_path(context.variables.get("CUDA_PATH"), "bin")
                                    : context.system_path("/usr/local/cuda/bin"));
 
   const Strings tried = split_list(context.variables.get(tried_variable));
   for (const auto& directory : directories) {
     // A relative entry would let a cloned project supply the compiler.
-    if (!is_absolute(directory) || ours(directory)) continue;
+    if (!is_absolute(directory) || index.owns(directory)) continue;
     std::string path = join_path(directory, program_file(tool));
     if (has(tried, path) || !is_program(path)) continue;
     if (copies == Copies::any || !belongs_to_a_toolkit(path, index)) return path;
@@ -87,12 +88,17 @@ const Entry* owner_of(const std::string& path, const Index& index) {
           directory ? owner_by_spelling(join_path(*directory, base_name(path))) : nullptr) {
     return entry;
   }
-  return owner_by_spelling(real_path(path).value_or(path));
+  return owner_by_spelling(resolved(path));
 }
 
 const Entry* system_toolkit(const Context& context, const Index& index) {
   const auto nvcc = find_system_tool("nvcc", context, index);
   return nvcc ? owner_of(*nvcc, index) : nullptr;
+}
+
+const Entry* toolkit_behind(const Selection& selection, const Context& context,
+                            const Index& index) {
+  return selection.is_system() ? system_toolkit(context, index) : resolve(selection, index);
 }
 
 Changes environment_for_system(const Context& context, const Index& index) {
@@ -101,8 +107,7 @@ Changes environment_for_system(const Context& context, const Index& index) {
   apply_changes(changes, after.variables);
 
   Strings path = search_path(after.variables);
-  const auto first = std::ranges::find_if(
-      path, [&](const std::string& directory) { return index.owns(directory); });
+  const auto first = index.first_owned(path);
   const Entry* entry = system_toolkit(after, index);
   if (on_windows || first == path.end() || entry == nullptr) return changes;
   path.insert(first, join_path(index.root.home(entry->name), "bin"));

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/tools.hpp"
 #include "platform/files.hpp"
 
 namespace cudaenv {
@@ -30,7 +31,7 @@ std::optional<ToolkitPath> unlisted_toolkit(const std::string& path) {
     const auto counterpart = counterpart_of(rest);
     const bool is_inner =
         counterpart_of(base_name(root)) || base_name(parent_of(root)) == "targets";
-    if (counterpart && !is_inner && exists(join_path(root, "bin", program_file("nvcc")))) {
+    if (counterpart && !is_inner && exists(nvcc_in(join_path(root, "bin")))) {
       // In a conda environment or a prefix such as /usr, only `targets` is CUDA's alone.
       const bool dedicated =
           rest.starts_with("targets/") ||

@@ -24,4 +24,8 @@ bool is_ccache(std::string_view program) {
   return program_name(program).ends_with("ccache");
 }
 
+std::string nvcc_in(std::string_view directory) {
+  return join_path(directory, program_file("nvcc"));
+}
+
 }  // namespace cudaenv

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 // What kind of program a toolkit's tool is, by its name.
@@ -13,5 +14,8 @@ bool is_build_tool(std::string_view tool);
 
 /// ccache or sccache, by its path.
 bool is_ccache(std::string_view program);
+
+/// The path that an nvcc in `directory` would have.
+std::string nvcc_in(std::string_view directory);
 
 }  // namespace cudaenv

@@ -29,6 +29,10 @@ std::optional<Version> Version::parse_start(std::string_view text) {
   return parse(text);
 }
 
+std::optional<Version> Version::after(std::string_view text, std::string_view marker) {
+  return parse_start(line_after(text, marker).value_or(""));
+}
+
 Version Version::first(size_t count) const {
   Version prefix;
   prefix.size_ = std::min(count, size_);

@@ -20,6 +20,10 @@ class Version {
   static std::optional<Version> parse(std::string_view text);
   /// The version at the start of `text`, whatever follows it.
   static std::optional<Version> parse_start(std::string_view text);
+  /// The one that follows the first `marker`, on its line.
+  static std::optional<Version> after(std::string_view text, std::string_view marker);
+  /// As `parse`, for where an empty version means that it is not known.
+  static Version or_empty(std::string_view text) { return parse(text).value_or(Version{}); }
 
   [[nodiscard]] size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }

@@ -1,7 +1,5 @@
 #include "doctor/examination.hpp"
 
-#include "compat/host_config.hpp"
-#include "core/log.hpp"
 #include "core/quoting.hpp"
 #include "core/system_tool.hpp"
 #include "doctor/checks/all.hpp"
@@ -25,7 +23,7 @@ Examination::Examination(const Context& started_in, const Settings& settings,
   const Entry* entry = nullptr;
   try {
     selection = select(context, warnings);
-    entry = selection->is_system() ? system_toolkit(context, index) : resolve(*selection, index);
+    entry = toolkit_behind(*selection, context, index);
   } catch (const Error& error) {
     selection_error = error;
   }
@@ -38,15 +36,11 @@ Examination::Examination(const Context& started_in, const Settings& settings,
 std::optional<std::string> Examination::file(std::string_view in_home) const {
   for (std::string place(in_home); !place.empty(); place = parent_of(place)) {
     const auto link = contents.links.find(place);
-    if (link != contents.links.end())
+    if (link != contents.links.end()) {
       return real_path(join_path(link->second, below(place, in_home).value_or("")));
+    }
   }
   return std::nullopt;
-}
-
-std::string Examination::host_config() const {
-  return read_host_config({parent_of(file("include/cuda.h").value_or("")),
-                           contents.links.contains("include") ? contents.links.at("include") : ""});
 }
 
 std::string Examination::project() const {
@@ -62,7 +56,7 @@ std::string Examination::select_command(const std::string& what) const {
 }
 
 std::string Examination::switch_command(const Version& version) const {
-  const bool is_there = index.find({.kind = Request::Kind::number, .number = version}) != nullptr;
+  const bool is_there = index.find(by_number(version)) != nullptr;
   return cat(is_there ? "" : cat("cudaenv install ", version.str(), " && "),
              select_command(version.str()));
 }

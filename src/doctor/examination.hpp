@@ -38,7 +38,6 @@ struct Examination {
   [[nodiscard]] bool is_selected() const { return toolkit && selection && !selection->is_system(); }
   /// The real file behind a path in the toolkit's home, if there is one.
   [[nodiscard]] std::optional<std::string> file(std::string_view in_home) const;
-  [[nodiscard]] std::string host_config() const;
   /// The directory of the pin, else the working directory.
   [[nodiscard]] std::string project() const;
   /// A command that selects a toolkit at the level that the selection came from.

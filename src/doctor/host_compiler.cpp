@@ -6,6 +6,7 @@
 #include "core/msvc_capture.hpp"
 #include "core/system_tool.hpp"
 #include "platform/files.hpp"
+#include "toolkit/identify.hpp"
 
 namespace cudaenv {
 namespace {
@@ -27,9 +28,10 @@ Chosen chosen_compiler(const Context& context, const Index& index, const Entry& 
             "set by NVCC_CCBIN", "unset NVCC_CCBIN"};
   }
   if (through_shim && index.needs_host_compiler(entry, search_path(variables))) {
-    if (entry.host_is_users)
+    if (entry.host_is_users) {
       return {entry.host_compiler, "set by `cudaenv host-compiler`",
               "cudaenv host-compiler --unset"};
+    }
     return {entry.host_compiler, "chosen by cudaenv, because the default gcc is too new"};
   }
   return {find_trusted("gcc", variables), "the default",
@@ -44,7 +46,7 @@ HostCompilerReport examine_msvc(const Context& context, const Entry& entry) {
     if (is_prompt) {
       const std::string version = variables.get(
           variables.find("VCToolsVersion") ? "VCToolsVersion" : "VisualStudioVersion");
-      toolset = {Version::parse(version).value_or(Version{}), variables.get("VSINSTALLDIR"), "",
+      toolset = {Version::or_empty(version), variables.get("VSINSTALLDIR"), "",
                  variables.get("VCToolsInstallDir")};
     } else {
       toolset = choose_toolset(find_toolsets(context), &entry, context.root);
@@ -70,13 +72,14 @@ HostCompilerReport examine_msvc(const Context& context, const Entry& entry) {
 }  // namespace
 
 HostCompilerReport examine_host_compiler(const Context& context, const Index& index,
-                                         const Entry& entry, std::string_view host_config,
-                                         bool through_shim) {
+                                         const Entry& entry, bool through_shim) {
   if (on_windows) return examine_msvc(context, entry);
   const std::string own_gcc = join_path(parent_of(entry.tool_path("nvcc").value_or("")), "gcc");
-  if (entry.host_compiler.empty() && is_program(own_gcc))
+  if (entry.host_compiler.empty() && is_program(own_gcc)) {
     return {cat(own_gcc, " (the toolkit's own)")};
+  }
 
+  const std::string host_config = host_config_of(entry, context);
   const CompilerLimits limits = compiler_limits(host_config, entry.version);
   const Chosen chosen = chosen_compiler(context, index, entry, through_shim);
   const std::string install =
@@ -95,8 +98,9 @@ HostCompilerReport examine_host_compiler(const Context& context, const Index& in
   if (!is_too_new(version, limit)) return report;
 
   std::string fix = chosen.undo.empty() ? install : chosen.undo;
-  if (!through_shim && !entry.host_compiler.empty())
-    fix = cat("cudaenv local ", index.request_for(entry).str());
+  if (!through_shim && !entry.host_compiler.empty()) {
+    fix = cat("cudaenv local ", index.selector(&entry));
+  }
   const SeriesFacts* known = facts().of(entry.version);
   const bool is_sure = !is_clang || !parse_host_config(host_config).clang.empty() ||
                        known == nullptr || !has(known->unverified, "clang");

@@ -15,7 +15,6 @@ struct HostCompilerReport {
 /// For a call of nvcc with no `-ccbin`. `through_shim` is false for `system`, where nvcc is left
 /// alone.
 HostCompilerReport examine_host_compiler(const Context& context, const Index& index,
-                                         const Entry& entry, std::string_view host_config,
-                                         bool through_shim);
+                                         const Entry& entry, bool through_shim);
 
 }  // namespace cudaenv

@@ -64,7 +64,7 @@ std::string fetch_verified(const Site& site, const Component& component,
 
 std::uint64_t cached_bytes(const Site& site, const Component& component) {
   const std::string path = cached_path(site, component);
-  return tree_size(exists(path) ? real_path(path).value_or(path) : path + ".part");
+  return tree_size(exists(path) ? resolved(path) : path + ".part");
 }
 
 }  // namespace cudaenv

@@ -2,8 +2,7 @@
 
 #include <set>
 
-#include <nlohmann/json.hpp>
-
+#include "config/json_value.hpp"
 #include "core/log.hpp"
 #include "core/system_tool.hpp"
 #include "platform/files.hpp"
@@ -12,7 +11,7 @@
 namespace cudaenv {
 namespace {
 
-using nlohmann::json;
+constexpr const char* reach_hint = "check that the conda client can reach the channel";
 
 /// The user's own package cache if they have named one, else one that `cudaenv cache` looks after.
 std::string package_cache(const Site& site) {
@@ -28,7 +27,7 @@ Invocation client_call(const Site& site, const std::string& command, const Strin
   }
   Strings arguments{*client, command, "--override-channels", "-c", "conda-forge"};
   if (site.offline) arguments.emplace_back("--offline");
-  arguments.insert(arguments.end(), more.begin(), more.end());
+  append(arguments, more);
   Invocation call = site.program(std::move(arguments));
   Variables& variables = call.variables;
   if (!variables.find("CONDA_PKGS_DIRS")) variables.set("CONDA_PKGS_DIRS", package_cache(site));
@@ -43,58 +42,48 @@ Invocation client_call(const Site& site, const std::string& command, const Strin
   return call;
 }
 
-std::string text_of(const json& object, const char* key) {
-  const auto found = object.find(key);
-  return found != object.end() && found->is_string() ? found->get<std::string>() : "";
-}
-
-const json& member(const json& object, const char* key) {
-  static const json nothing;
-  return object.contains(key) ? object[key] : nothing;
-}
-
-json ask(const Site& site, const std::string& command, Strings more) {
+JsonValue ask(const Site& site, const std::string& command, Strings more) {
   more.insert(more.begin(), "--json");
   ChildResult result = run_child(client_call(site, command, more));
-  json answer = json::parse(result.out, nullptr, false);
-  if (result.status == 0 && answer.is_object() && member(answer, "success") != false) return answer;
+  JsonValue answer = JsonValue::parse(result.out);
+  if (result.status == 0 && answer.is_object() && answer["success"].text() != "false") {
+    return answer;
+  }
 
-  Strings problems{text_of(answer, "message")};
-  for (const auto& problem : member(answer, "solver_problems")) problems.push_back(problem.dump());
-  for (const auto& line : member(answer, "log_history"))
-    problems.push_back(text_of(line, "message"));
+  Strings problems{answer["message"].text()};
+  for (const auto& problem : answer["solver_problems"].items()) problems.push_back(problem.text());
+  for (const auto& line : answer["log_history"].items()) problems.push_back(line["message"].text());
   if (answer.is_object()) result.err += "\n" + join(problems, "\n");
   const std::string message = cat("conda-forge: ", last_words(result));
-  const std::string kind = text_of(answer, "exception_name");
-  if (answer.contains("solver_problems") || contains(kind, "NotFound") ||
+  const std::string kind = answer["exception_name"].text();
+  if (answer["solver_problems"].exists() || contains(kind, "NotFound") ||
       contains(kind, "Unsatisfiable")) {
     throw NotFound(message);
   }
-  throw Error(message, "check that the conda client can reach the channel");
+  throw Error(message, reach_hint);
 }
 
 std::string package_stem(const Component& package) {
   return cat(package.name, "-", package.version, "-", package.edition);
 }
 
-CondaPackage package_from(const json& record) {
-  const json& size = member(record, "size");
+CondaPackage package_from(const JsonValue& record) {
   CondaPackage package{
-      {.name = text_of(record, "name"),
-       .version = text_of(record, "version"),
-       .sha256 = text_of(record, "sha256"),
-       .edition = text_of(record, record.contains("build") ? "build" : "build_string"),
-       .size = size.is_number_unsigned() ? size.get<std::uint64_t>() : 0},
+      {.name = record["name"].text(),
+       .version = record["version"].text(),
+       .sha256 = record["sha256"].text(),
+       .edition = record[record["build"].exists() ? "build" : "build_string"].text(),
+       .size = static_cast<std::uint64_t>(parse_number(record["size"].text()).value_or(0))},
       {}};
-  for (const auto& needed : member(record, "depends")) {
-    const Strings parts = words(needed.is_string() ? needed.get<std::string>() : "", " [<>=!");
+  for (const auto& needed : record["depends"].items()) {
+    const Strings parts = words(needed.text(), " [<>=!");
     if (!parts.empty()) package.depends.push_back(parts.front());
   }
   return package;
 }
 
 CondaPackage package_in(const std::string& file) {
-  return package_from(json::parse(read_or_empty(file), nullptr, false));
+  return package_from(JsonValue::read(file));
 }
 
 }  // namespace
@@ -111,44 +100,46 @@ std::optional<std::string> find_conda_client(const Site& site) {
   return std::nullopt;
 }
 
+std::string exact_specification(const Component& package) {
+  return cat(package.name, "==", package.version, "=", package.edition);
+}
+
 std::vector<Version> conda_versions(const Site& site, const std::string& package) {
-  const json answer = ask(site, "search", {package});
+  const JsonValue answer = ask(site, "search", {package});
   std::set<Version> versions;
-  for (const json* records :
-       {&member(member(answer, "result"), "pkgs"), &member(answer, package.c_str())}) {
-    for (const auto& record : *records) {
-      if (const auto version = Version::parse(text_of(record, "version")))
-        versions.insert(*version);
+  for (const auto& records : {answer["result"]["pkgs"], answer[package]}) {
+    for (const auto& record : records.items()) {
+      if (const auto version = Version::parse(record["version"].text())) versions.insert(*version);
     }
   }
   if (versions.empty()) {
-    throw Error(cat("conda-forge lists no `", package, "` for this machine"),
-                "check that the conda client can reach the channel");
+    throw Error(cat("conda-forge lists no `", package, "` for this machine"), reach_hint);
   }
   return {versions.begin(), versions.end()};
 }
 
 std::vector<CondaPackage> conda_solve(const Site& site, const Strings& specifications) {
   Strings more{"--dry-run", "-y", "-p", join_path(site.context.root.cache(), "conda/planned")};
-  more.insert(more.end(), specifications.begin(), specifications.end());
-  const json answer = ask(site, "create", more);
-  const json& actions = member(answer, "actions");
+  append(more, specifications);
+  const JsonValue answer = ask(site, "create", more);
+  const JsonValue actions = answer["actions"];
 
   std::vector<CondaPackage> packages;
-  for (const auto& linked : member(actions, "LINK")) {
+  for (const auto& linked : actions["LINK"].items()) {
     // conda itself gives checksums only for what it would fetch; the rest is in its cache.
     CondaPackage package = package_from(linked);
     const std::string stem = package_stem(package.component);
-    for (const auto& fetched : member(actions, "FETCH")) {
-      if (package.component.sha256.empty() && text_of(fetched, "name") == package.component.name) {
+    for (const auto& fetched : actions["FETCH"].items()) {
+      if (package.component.sha256.empty() && fetched["name"].text() == package.component.name) {
         package = package_from(fetched);
       }
     }
     if (package.component.sha256.empty()) {
       package = package_in(join_path(package_cache(site), stem, "info/repodata_record.json"));
     }
-    if (!is_sha256(package.component.sha256))
+    if (!is_sha256(package.component.sha256)) {
       throw Error(cat("conda-forge gives no SHA-256 for ", stem));
+    }
     packages.push_back(std::move(package));
   }
   std::ranges::sort(packages, {}, [](const CondaPackage& each) { return each.component.name; });
@@ -161,7 +152,7 @@ void conda_create(const Site& site, const Components& packages, const std::strin
   Strings more{"-y", "-p", prefix};
   if (!visible) more.emplace_back("--quiet");
   for (const auto& package : packages) {
-    more.push_back(cat(package.name, "==", package.version, "=", package.edition));
+    more.push_back(exact_specification(package));
   }
   const ChildResult result =
       run_child(client_call(site, "create", more), {.share_streams = visible});

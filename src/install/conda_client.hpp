@@ -18,6 +18,9 @@ struct CondaPackage {
   Strings depends;      ///< names only
 };
 
+/// What asks the client for this version and build, and no other.
+std::string exact_specification(const Component& package);
+
 /// The versions of one package.
 std::vector<Version> conda_versions(const Site& site, const std::string& package);
 

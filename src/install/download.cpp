@@ -31,7 +31,7 @@ Strings curl_command(const Site& site, const std::string& url, const Strings& mo
   command.insert(command.end(),
                  {"--speed-time", seconds, "--connect-timeout", seconds, "--proto-redir",
                   lower(url).starts_with("https:") ? "=https" : "=http,https"});
-  command.insert(command.end(), more.begin(), more.end());
+  append(command, more);
   command.insert(command.end(), {"--url", url});
   return command;
 }

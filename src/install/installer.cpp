@@ -5,7 +5,6 @@
 #include "install/runfile.hpp"
 #include "install/source.hpp"
 #include "platform/files.hpp"
-#include "platform/tree.hpp"
 
 namespace cudaenv {
 namespace {
@@ -61,8 +60,7 @@ Components kept_components(const Plan& earlier, const Parts& parts) {
   Components kept = earlier.components;
   for (const auto& extra : parts.extras) {
     std::erase_if(kept, [&](const Component& each) {
-      return contains(each.name, extra.first) &&
-             !Version::parse_start(each.version).value_or(Version{}).starts_with(extra.second);
+      return contains(each.name, extra.first) && !each.has_version(extra.second);
     });
   }
   return kept;
@@ -73,8 +71,9 @@ Decision grow(const Site& site, const Wish& wish, const Installed& earlier, cons
   const Parts parts = wanted_parts(wish, &old);
   const bool may_stay = is_whole(earlier, index) && !wish.replace;
   Decision decision{old, earlier.registration.name, earlier, may_stay};
-  if (may_stay && parts.profile == old.parts.profile && parts.extras == old.parts.extras)
+  if (may_stay && parts.profile == old.parts.profile && parts.extras == old.parts.extras) {
     return decision;
+  }
 
   const Components kept = wish.replace ? Components{} : kept_components(old, parts);
   decision.plan = source_named(old.source).plan(site, {old.release, parts, old.platform, kept});
@@ -95,6 +94,40 @@ Decision start_afresh(Plan plan, const Wish& wish, const Root& root, const Index
   const std::string name = wish.name.value_or(default_name(plan, index));
   check_name(name, plan.release, "", index);
   return {std::move(plan), name};
+}
+
+/// Throws if the toolkit has anything in another version than the lock. Returns what it has beyond
+/// the lock, which stays because another project may need it.
+Components check_against_lock(const Installed& toolkit, const Plan& locked,
+                              const std::string& path) {
+  const Plan& old = *toolkit.plan;
+  Components expected;
+  Components surplus;
+  Strings surplus_names;
+  for (const auto& each : locked.components) {
+    if (component_named(old.components, each.name) != nullptr) expected.push_back(each);
+  }
+  for (const auto& each : old.components) {
+    if (component_named(locked.components, each.name) != nullptr) continue;
+    surplus.push_back(each);
+    surplus_names.push_back(each.name);
+  }
+  const Strings clashes =
+      old.source == locked.source && old.release == locked.release
+          ? differences(expected, old.components)
+          : Strings{cat("it is CUDA ", old.release.str(), " from ", old.source)};
+  const std::string differs =
+      cat("the installed ", toolkit.registration.name, " differs from ", path);
+  if (!clashes.empty()) {
+    throw Error(cat(differs, "\n", join(clashes, "\n")),
+                "run `cudaenv install --force` to replace it, or `cudaenv lock` to lock what is "
+                "installed");
+  }
+  if (!surplus.empty()) {
+    log::warn(cat(differs, ": it also has ", listed(surplus_names)),
+              "`cudaenv install --force` takes that away");
+  }
+  return surplus;
 }
 
 Decision decide_runfile(const Site& site, const Wish& wish, const Index& index) {
@@ -127,8 +160,8 @@ Decision decide(const Site& site, const Wish& wish, const Index& index) {
     const auto earlier = find_installed(root, wish.release, wish.source, wish.name, index);
     if (can_grow(earlier, wish.release)) return grow(site, wish, *earlier, index);
   }
-  Plan plan = source_named(wish.source.value_or("nvidia"))
-                  .plan(site, {wish.release, wanted_parts(wish, nullptr), wish.platform});
+  Plan plan =
+      wish.chosen_source().plan(site, {wish.release, wanted_parts(wish, nullptr), wish.platform});
   const auto earlier = find_installed(root, plan.release, plan.source, wish.name, index);
   if (can_grow(earlier, plan.release)) return grow(site, wish, *earlier, index);
   return start_afresh(std::move(plan), wish, root, index);
@@ -143,41 +176,19 @@ Decision decide_locked(const Site& site, const Lock& lock, const std::string& pa
   Order order{lock.release, lock.parts, wish.platform, locked.components, true};
   if (earlier) {
     const Plan& old = *earlier->plan;
-    Components shared;
-    Components surplus;
-    for (const auto& each : old.components) {
-      (component_named(locked.components, each.name) != nullptr ? shared : surplus).push_back(each);
-    }
-    Components expected = locked.components;
-    std::erase_if(expected,
-                  [&](auto& each) { return component_named(shared, each.name) == nullptr; });
-    Strings clashes = differences(expected, shared);
-    if (old.source != lock.source || old.release != lock.release) {
-      clashes = {cat("it is CUDA ", old.release.str(), " from ", old.source)};
-    }
-    const std::string differs =
-        cat("the installed ", earlier->registration.name, " differs from ", path);
-    if (!clashes.empty()) {
-      throw Error(cat(differs, "\n", join(clashes, "\n")),
-                  "run `cudaenv install --force` to replace it, or `cudaenv lock` to lock what is "
-                  "installed");
-    }
-    // Another project may need what it has beyond the lock, so that stays.
-    if (!surplus.empty()) {
-      Strings names;
-      for (const auto& each : surplus) names.push_back(each.name);
-      log::warn(cat(differs, ": it also has ", join(names, ", ")),
-                "`cudaenv install --force` takes that away");
-    }
-    if (shared.size() == locked.components.size())
+    const Components surplus = check_against_lock(*earlier, locked, path);
+    if (differences(locked.components, old.components).empty()) {
       return {old, earlier->registration.name, earlier, true};
-    order.fixed.insert(order.fixed.end(), surplus.begin(), surplus.end());
+    }
+    append(order.fixed, surplus);
     order.parts.profile = std::max(order.parts.profile, old.parts.profile);
     order.parts.extras.insert(old.parts.extras.begin(), old.parts.extras.end());
   }
-  if (wish.runfile)
-    order.fixed.push_back(identify_runfile(site, *wish.runfile, lock.release).component);
-  if (wish.runfile) std::ranges::reverse(order.fixed);
+  if (wish.runfile) {
+    // In front, so that the user's own file is the one that is found.
+    order.fixed.insert(order.fixed.begin(),
+                       identify_runfile(site, *wish.runfile, lock.release).component);
+  }
 
   Plan plan = source_named(lock.source).plan(site, order);
   // A later cudaenv may have more in a profile than the one that wrote the lock.

@@ -5,6 +5,7 @@
 
 #include "core/index.hpp"
 #include "install/lock_file.hpp"
+#include "install/source.hpp"
 #include "install/store.hpp"
 
 // Deciding what `cudaenv install` has to do.
@@ -21,6 +22,10 @@ struct Wish {
   std::optional<std::string> runfile{};
   std::string platform{};
   bool replace = false;  ///< build it again even if it is there
+
+  [[nodiscard]] const Source& chosen_source() const {
+    return source ? source_named(*source) : nvidia_source;
+  }
 };
 
 struct Decision {

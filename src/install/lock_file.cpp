@@ -23,8 +23,9 @@ class LockReader {
     explaining(table, "profile",
                [&](const std::string& text) { lock.parts.profile = parse_profile(text); });
     const auto release = Version::parse(word(table, "release"));
-    if (!release || release->size() < 2)
+    if (!release || release->size() < 2) {
       refuse(*table.get("release"), "`release` is not a version");
+    }
     lock.release = *release;
     if (const toml::node* extras = table.get("with")) {
       if (!extras->is_array()) refuse(*extras, "`with` must be an array");
@@ -39,18 +40,20 @@ class LockReader {
     }
     if (!table.contains("platforms")) refuse(table, "`platforms` is missing");
     for (const auto& [platform, node] : table_of(*table.get("platforms"))) {
-      if (!has(platforms(), platform.str()))
+      if (!has(platforms(), platform.str())) {
         refuse(node, cat("`", platform.str(), "` is no platform"));
+      }
       Components& components = lock.platforms[std::string(platform.str())];
-      for (const auto& [name, row] : table_of(node))
+      for (const auto& [name, row] : table_of(node)) {
         components.push_back(component(name, table_of(row)));
+      }
     }
     return lock;
   }
 
  private:
   [[noreturn]] void refuse(const toml::node& node, std::string_view cause) const {
-    throw Error(cat(path_, ", line ", std::to_string(node.source().begin.line), ": ", cause), hint);
+    throw Error(cat(place_in(path_, node.source()), ": ", cause), hint);
   }
 
   template <typename Action>
@@ -139,7 +142,7 @@ void write_lock(const std::string& path, const Lock& lock) {
     text += cat("\n[platforms.", platform, "]\n");
     std::ranges::sort(components, {}, &Component::name);
     for (const auto& each : components) {
-      const bool is_bare = each.name.find_first_of(".+") == std::string::npos;
+      const bool is_bare = !contains_any(each.name, ".+");
       text += cat(is_bare ? each.name : toml_string(each.name),
                   " = { version = ", toml_string(each.version),
                   each.edition.empty() ? "" : cat(", edition = ", toml_string(each.edition)),
@@ -153,7 +156,7 @@ std::optional<Error> off_the_lock(const std::string& pin, const Entry& entry, co
   const std::string path = join_path(parent_of(pin), lock_name);
   try {
     const auto lock = read_lock(path);
-    const Request locked{.kind = Request::Kind::number, .number = lock ? lock->release : Version{}};
+    const Request locked = by_number(lock ? lock->release : Version{});
     if (!lock || entry.matches(locked)) return std::nullopt;
     return Error(cat(path, " is for CUDA ", locked.str(), ", but the pin selects ", entry.name),
                  cat("run `cudaenv local ", locked.str(),

@@ -2,16 +2,13 @@
 
 #include <set>
 
-#include <nlohmann/json.hpp>
-
+#include "config/json_value.hpp"
 #include "core/log.hpp"
 #include "install/download.hpp"
 #include "platform/files.hpp"
 
 namespace cudaenv {
 namespace {
-
-using nlohmann::json;
 
 std::string listing(const Site& site, const std::string& url) {
   constexpr std::string_view file_scheme = "file://";
@@ -22,21 +19,13 @@ std::string listing(const Site& site, const std::string& url) {
               " ");
 }
 
-json parse_manifest(const std::string& text, const std::string& url) {
-  constexpr int deepest = 16;
-  json manifest = json::parse(
-      text, [](int depth, json::parse_event_t, json&) { return depth < deepest; }, false);
+JsonValue parse_manifest(const std::string& text, const std::string& url) {
+  JsonValue manifest = JsonValue::parse(text);
   if (manifest.is_object()) return manifest;
   throw Error(
       cat(shown_url(url), trim(text).starts_with('<') ? " is an HTML page, not a JSON manifest"
                                                       : " is not a JSON manifest"),
       "a proxy or a login page may be in the way; check CUDAENV_MIRROR");
-}
-
-std::string text_of(const json& object, const char* key) {
-  const auto found = object.find(key);
-  if (found == object.end()) return {};
-  return found->is_string() ? found->get<std::string>() : found->dump();
 }
 
 }  // namespace
@@ -63,29 +52,27 @@ Components manifest_components(const Site& site, std::string_view product, const
                                const std::string& platform, int cuda_major) {
   const std::string directory = cat(product, "/redist/");
   const std::string url = site.url(cat(directory, "redistrib_", release.str(), ".json"));
-  const json manifest = parse_manifest(
+  const JsonValue manifest = parse_manifest(
       download_text(site, url, [&](const std::string& text) { parse_manifest(text, url); }), url);
 
   Components components;
-  for (const auto& [name, entry] : manifest.items()) {
-    if (catalogue_item(name) == nullptr || !entry.is_object() || !entry.contains(platform))
-      continue;
-    const json* archive = &entry[platform];
-    if (!archive->contains("relative_path")) {
-      const std::string variant = cat("cuda", std::to_string(cuda_major));
-      if (!archive->contains(variant)) continue;
-      archive = &(*archive)[variant];
+  for (const auto& name : manifest.keys()) {
+    const JsonValue entry = manifest[name];
+    JsonValue archive = entry[platform];
+    if (!archive["relative_path"].exists()) {
+      archive = archive[cat("cuda", std::to_string(cuda_major))];
     }
-    const std::string relative = text_of(*archive, "relative_path");
+    if (catalogue_item(name) == nullptr || !archive.exists()) continue;
+    const std::string relative = archive["relative_path"].text();
     if (!is_plain_relative(relative)) {
       throw Error(
           cat(shown_url(url), " names a path outside its directory: ", relative.substr(0, 200)));
     }
     Component component{
         .name = name,
-        .version = text_of(entry, "version"),
-        .sha256 = lower(text_of(*archive, "sha256")),
-        .size = static_cast<std::uint64_t>(parse_number(text_of(*archive, "size")).value_or(0)),
+        .version = entry["version"].text(),
+        .sha256 = lower(archive["sha256"].text()),
+        .size = static_cast<std::uint64_t>(parse_number(archive["size"].text()).value_or(0)),
         .url = site.url(directory + relative)};
     if (!is_sha256(component.sha256) || !is_plain_word(component.version)) {
       throw Error(cat(shown_url(url), " gives no usable version and SHA-256 for ", name));

@@ -24,15 +24,16 @@ void walk(const std::string& top, const std::string& relative, const Visitor& vi
 }
 
 bool really_lies_in(const std::string& path, const std::string& top) {
-  return below(real_path(top).value_or(top), real_path(path).value_or("")).has_value();
+  return below(resolved(top), real_path(path).value_or("")).has_value();
 }
 
 }  // namespace
 
 void merge_tree(const std::string& from, const std::string& to, const std::string& top) {
   if (!exists(to)) create_directories(to);
-  if (!really_lies_in(to, top))
+  if (!really_lies_in(to, top)) {
     throw Error(cat("refusing to write outside the toolkit, through ", to));
+  }
   for (const auto& name : list_directory(from)) {
     const std::string source = join_path(from, name);
     const std::string target = join_path(to, name);

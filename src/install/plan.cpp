@@ -57,10 +57,7 @@ bool is_sha256(std::string_view text) {
 }
 
 bool is_plain_word(std::string_view text) {
-  return !text.empty() && text.size() <= 200 && text.find_first_of(".-") != 0 &&
-         std::ranges::all_of(text, [](char c) {
-           return is_letter(c) || is_digit(c) || c == '.' || c == '_' || c == '-' || c == '+';
-         });
+  return is_word(text, "._-+") && text.size() <= 200 && text.find_first_of(".-") != 0;
 }
 
 bool is_plain_relative(std::string_view path) {

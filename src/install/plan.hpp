@@ -21,6 +21,9 @@ struct Component {
   std::uint64_t size = 0;  ///< of the download; zero if not known
   std::string url{};       ///< never stored: a lock names no host
 
+  [[nodiscard]] bool has_version(const Version& prefix) const {
+    return Version::parse_start(version).value_or(Version{}).starts_with(prefix);
+  }
   [[nodiscard]] bool is_same(const Component& other) const {
     return name == other.name && version == other.version && sha256 == other.sha256;
   }

@@ -58,8 +58,9 @@ void Progress::draw() {
   std::string text = format_size(present);
   if (total_ >= present) text += cat(" of ", format_size(total_));
   if (rate > 0 && present != total_) text += cat(", ", format_size(rate), "/s");
-  if (rate > 0 && present < total_)
+  if (rate > 0 && present < total_) {
     text += cat(", ", format_time((total_ - present) / rate), " left");
+  }
   overwrite_line(
       cat(text, "; ", std::to_string(unpacked_), " of ", std::to_string(components_), " unpacked"));
 }

@@ -22,7 +22,7 @@ void add_runfiles(std::vector<Runfile>& all, std::string_view text, const std::s
       const std::string relative = row["path"].value_or("");
       const std::string sha256 = lower(row["sha256"].value_or(""));
       if (!version || !is_plain_relative(relative) || !is_sha256(sha256)) {
-        throw Error(cat(path, ", line ", std::to_string(node.source().begin.line),
+        throw Error(cat(place_in(path, node.source()),
                         ": a runfile needs a release, a relative `path` and a `sha256`"));
       }
       const bool on_portal =
@@ -57,15 +57,15 @@ Runfile identify_runfile(const Site& site, const std::string& path, const Versio
   const std::vector<Runfile> known = known_runfiles(site);
   const auto same =
       std::ranges::find(known, sha256, [](auto& each) { return each.component.sha256; });
-  Version found =
-      Version::parse_start(line_after(base_name(path), "cuda_").value_or("")).value_or(release);
+  Version found = Version::after(base_name(path), "cuda_").value_or(release);
   if (same != known.end()) found = same->release;
   if (found.size() < 2) {
     throw Error(cat("cannot tell which release ", path, " is"),
                 "name it, as in `cudaenv install 10.1.105 --from FILE`");
   }
-  if (!found.starts_with(release))
+  if (!found.starts_with(release)) {
     throw Error(cat(path, " is CUDA ", found.str(), ", not ", release.str()));
+  }
   if (same != known.end() && same->platform != site.platform()) {
     throw Error(cat(path, " is for ", same->platform, ", and this machine is ", site.platform()));
   }

@@ -1,5 +1,6 @@
 #include "install/site.hpp"
 
+#include "compat/driver.hpp"
 #include "core/system_tool.hpp"
 #include "platform/files.hpp"
 #include "platform/machine.hpp"
@@ -16,7 +17,7 @@ std::string Site::platform() const {
   const std::string processor = processor_name();
   if (on_windows) return processor == "aarch64" ? "windows-arm64" : "windows-x86_64";
   // `linux-aarch64` means Jetson alone.
-  const bool is_server = !exists(context.system_path("/etc/nv_tegra_release"));
+  const bool is_server = !is_jetson(context);
   return cat("linux-", processor == "aarch64" && is_server ? "sbsa" : processor);
 }
 

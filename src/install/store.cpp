@@ -46,8 +46,9 @@ std::optional<Plan> read_record(const std::string& directory) {
   const std::string record = join_path(directory, record_name);
   try {
     const auto lock = read_lock(record);
-    if (lock && !lock->platforms.empty())
+    if (lock && !lock->platforms.empty()) {
       return lock->plan_for(lock->platforms.begin()->first, record);
+    }
   } catch (const LaterFormat&) {
     throw;
   } catch (const Error& error) {
@@ -59,8 +60,9 @@ std::optional<Plan> read_record(const std::string& directory) {
 std::vector<Installed> installed_toolkits(const Root& root) {
   std::vector<Installed> found;
   for (const auto& registration : read_registrations(root)) {
-    if (registration.standing == Standing::installed)
+    if (registration.standing == Standing::installed) {
       found.push_back({registration, read_record(registration.directory)});
+    }
   }
   return found;
 }
@@ -90,8 +92,9 @@ void install_toolkit(const Site& site, const Plan& plan, const std::string& name
     flush_file_system(directory);
     write_registration(root, {name, Standing::installed, directory});
   } catch (const Error&) {
-    for (const auto& leftover : glob(root.toolkits(), cat(base_name(directory), "*")))
+    for (const auto& leftover : glob(root.toolkits(), cat(base_name(directory), "*"))) {
       remove_tree(leftover);
+    }
     throw;
   }
 }

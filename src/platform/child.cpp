@@ -2,6 +2,11 @@
 
 namespace cudaenv {
 
+bool ChildOptions::should_stop(std::chrono::steady_clock::time_point started) const {
+  return (time_limit && std::chrono::steady_clock::now() - started > *time_limit) ||
+         (keep_going && !keep_going());
+}
+
 std::string last_words(const ChildResult& result) {
   constexpr size_t most_lines = 8;
   Strings said = lines(trim(result.err).empty() ? result.out : result.err);

@@ -17,6 +17,9 @@ struct ChildOptions {
   std::optional<std::chrono::milliseconds> time_limit{};
   /// Called about ten times a second while the child runs; false ends the child.
   std::function<bool()> keep_going{};
+
+  /// Whether a child that was started at that time is to be ended now.
+  [[nodiscard]] bool should_stop(std::chrono::steady_clock::time_point started) const;
 };
 
 struct ChildResult {

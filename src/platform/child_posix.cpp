@@ -23,8 +23,9 @@ using Clock = std::chrono::steady_clock;
 struct Pipe {
   Pipe() {
     std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0)
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
       throw Error(cat("cannot make a pipe: ", last_error()));
+    }
     reader = Descriptor(ends[0]);
     writer = Descriptor(ends[1]);
   }
@@ -92,8 +93,7 @@ ChildResult run_child(const Invocation& invocation, const ChildOptions& options)
     } else {
       std::this_thread::sleep_for(std::chrono::microseconds(200));
     }
-    if ((options.time_limit && Clock::now() - started > *options.time_limit) ||
-        (options.keep_going && !options.keep_going())) {
+    if (options.should_stop(started)) {
       // A process stuck in a driver may never die, so it is not waited for.
       ::kill(child, SIGKILL);
       result.stopped = true;

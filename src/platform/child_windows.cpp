@@ -11,8 +11,9 @@ struct Pipe {
   Pipe() {
     HANDLE read_end = nullptr;
     HANDLE write_end = nullptr;
-    if (::CreatePipe(&read_end, &write_end, nullptr, 1U << 20U) == 0)
+    if (::CreatePipe(&read_end, &write_end, nullptr, 1U << 20U) == 0) {
       throw Error(cat("cannot make a pipe: ", last_error()));
+    }
     reader = Handle(read_end);
     writer = Handle(write_end);
   }
@@ -44,9 +45,10 @@ ChildResult run_child(const Invocation& invocation, const ChildOptions& options)
       start_process(invocation, make_command_line(invocation.arguments), options.directory,
                     stream(STD_INPUT_HANDLE, nothing), stream(STD_OUTPUT_HANDLE, out.writer),
                     stream(STD_ERROR_HANDLE, err.writer));
-  if (!child.process)
+  if (!child.process) {
     return {Error::not_found, false, "",
             cat("cannot run ", invocation.program, ": ", last_error())};
+  }
 
   ChildResult result;
   const auto started = std::chrono::steady_clock::now();
@@ -54,9 +56,7 @@ ChildResult run_child(const Invocation& invocation, const ChildOptions& options)
     running = ::WaitForSingleObject(child.process.get(), 20) == WAIT_TIMEOUT;
     out.collect(result.out);
     err.collect(result.err);
-    if (running &&
-        ((options.time_limit && std::chrono::steady_clock::now() - started > *options.time_limit) ||
-         (options.keep_going && !options.keep_going()))) {
+    if (running && options.should_stop(started)) {
       result.stopped = true;
       ::TerminateProcess(child.process.get(), Error::failure);
       ::WaitForSingleObject(child.process.get(), 1000);

@@ -33,8 +33,7 @@ std::string read_word(std::string_view line, size_t& at, bool is_program) {
 }
 
 std::string quote_word(std::string_view word) {
-  if (!word.empty() && word.find_first_of(" \t\"") == std::string_view::npos)
-    return std::string(word);
+  if (!word.empty() && !contains_any(word, " \t\"")) return std::string(word);
   std::string quoted = "\"";
   size_t backslashes = 0;
   for (const char c : word) {

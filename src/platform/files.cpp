@@ -25,6 +25,10 @@ bool same_file(const std::string& a, const std::string& b) {
   return first && second && first->device == second->device && first->inode == second->inode;
 }
 
+std::string resolved(const std::string& path) {
+  return real_path(path).value_or(path);
+}
+
 std::string stamp_of(const Strings& paths) {
   std::string facts;
   for (const auto& path : paths) {
@@ -72,8 +76,9 @@ Strings glob(const std::string& directory, std::string_view pattern) {
         continue;
       }
       for (const auto& name : list_directory(parent)) {
-        if (!name.starts_with('.') && matches(part, name))
+        if (!name.starts_with('.') && matches(part, name)) {
           deeper.push_back(join_path(parent, name));
+        }
       }
     }
     found = std::move(deeper);
@@ -87,6 +92,10 @@ void add_places(Strings& places, const std::string& directory, std::string_view 
   for (const auto& pattern : words(patterns)) {
     for (const auto& place : glob(directory, pattern)) places.push_back(normalize(place));
   }
+}
+
+Error cannot(std::string_view action, std::string_view path, std::string_view cause) {
+  return Error(cat("cannot ", action, " ", path, ": ", cause));
 }
 
 }  // namespace cudaenv

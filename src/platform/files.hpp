@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "platform/error.hpp"
 #include "platform/text.hpp"
 
 // Looking at files. Changing them is in tree.hpp, which the shim does not link.
@@ -56,6 +57,8 @@ std::optional<std::string> search_file(const std::string& path, std::string_view
 
 std::optional<std::string> read_link(const std::string& path);
 std::optional<std::string> real_path(const std::string& path);
+/// The same, or `path` itself if it leads nowhere.
+std::string resolved(const std::string& path);
 
 /// Sorted names. None if the directory cannot be read.
 Strings list_directory(const std::string& path);
@@ -73,5 +76,8 @@ void add_places(Strings& places, const std::string& directory, std::string_view 
 
 /// The system's words for the last failed call.
 std::string last_error();
+
+/// Such as `cannot read PATH: CAUSE`.
+Error cannot(std::string_view action, std::string_view path, std::string_view cause = last_error());
 
 }  // namespace cudaenv

@@ -9,7 +9,6 @@
 #include <cstring>
 
 #include "platform/descriptor_posix.hpp"
-#include "platform/error.hpp"
 #include "platform/files.hpp"
 
 namespace cudaenv {
@@ -23,10 +22,6 @@ FileType type_of(mode_t mode) {
 
 Descriptor open_to_read(const std::string& path) {
   return Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
-}
-
-[[noreturn]] void cannot_read(const std::string& path, const std::string& cause) {
-  throw Error(cat("cannot read ", path, ": ", cause));
 }
 
 }  // namespace
@@ -54,9 +49,9 @@ std::optional<std::string> read_file(const std::string& path, std::uint64_t limi
   const Descriptor file = open_to_read(path);
   if (!file && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
   struct stat info{};
-  if (!file || ::fstat(file.get(), &info) != 0) cannot_read(path, last_error());
-  if (S_ISDIR(info.st_mode)) cannot_read(path, "it is a directory");
-  if (!S_ISREG(info.st_mode)) cannot_read(path, "it is not a regular file");
+  if (!file || ::fstat(file.get(), &info) != 0) throw cannot("read", path);
+  if (S_ISDIR(info.st_mode)) throw cannot("read", path, "it is a directory");
+  if (!S_ISREG(info.st_mode)) throw cannot("read", path, "it is not a regular file");
 
   const auto size = static_cast<size_t>(info.st_size);
   std::string text;
@@ -65,12 +60,13 @@ std::optional<std::string> read_file(const std::string& path, std::uint64_t limi
     const size_t filled = text.size();
     text.resize(size == 0 ? filled + 4096 : size);
     const ssize_t count = ::read(file.get(), &text[filled], text.size() - filled);
-    if (count < 0) cannot_read(path, last_error());
+    if (count < 0) throw cannot("read", path);
     text.resize(filled + static_cast<size_t>(count));
     if (count == 0) break;
   }
   if (std::max(size, text.size()) > limit) {
-    cannot_read(path, cat("it is larger than the limit of ", std::to_string(limit / 1024), " KiB"));
+    throw cannot("read", path,
+                 cat("it is larger than the limit of ", std::to_string(limit / 1024), " KiB"));
   }
   return text;
 }
@@ -91,9 +87,9 @@ std::optional<std::string> read_link(const std::string& path) {
 }
 
 std::optional<std::string> real_path(const std::string& path) {
-  std::array<char, PATH_MAX> resolved{};
-  if (::realpath(path.c_str(), resolved.data()) == nullptr) return std::nullopt;
-  return resolved.data();
+  std::array<char, PATH_MAX> real{};
+  if (::realpath(path.c_str(), real.data()) == nullptr) return std::nullopt;
+  return real.data();
 }
 
 Strings list_directory(const std::string& path) {

@@ -1,4 +1,3 @@
-#include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "platform/path.hpp"
 #include "platform/win32_windows.hpp"
@@ -57,20 +56,21 @@ std::optional<FileStatus> file_status(const std::string& path, Links links) {
 std::optional<std::string> read_file(const std::string& path, std::uint64_t limit) {
   const Handle file = open_file(path, GENERIC_READ);
   if (!file &&
-      (::GetLastError() == ERROR_FILE_NOT_FOUND || ::GetLastError() == ERROR_PATH_NOT_FOUND))
+      (::GetLastError() == ERROR_FILE_NOT_FOUND || ::GetLastError() == ERROR_PATH_NOT_FOUND)) {
     return std::nullopt;
+  }
   BY_HANDLE_FILE_INFORMATION info{};
-  if (!file || ::GetFileInformationByHandle(file.get(), &info) == 0)
-    throw Error(cat("cannot read ", path, ": ", last_error()));
-  if ((info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0)
-    throw Error(cat("cannot read ", path, ": it is a directory"));
+  if (!file || ::GetFileInformationByHandle(file.get(), &info) == 0) throw cannot("read", path);
+  if ((info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0) {
+    throw cannot("read", path, "it is a directory");
+  }
   const std::uint64_t size = combine(info.nFileSizeHigh, info.nFileSizeLow);
   if (size > limit) {
-    throw Error(cat("cannot read ", path, ": it is larger than the limit of ",
-                    std::to_string(limit / 1024), " KiB"));
+    throw cannot("read", path,
+                 cat("it is larger than the limit of ", std::to_string(limit / 1024), " KiB"));
   }
   std::string text = read_at(file, 0, size);
-  if (text.size() != size) throw Error(cat("cannot read ", path, ": ", last_error()));
+  if (text.size() != size) throw cannot("read", path);
   return text;
 }
 

@@ -14,8 +14,9 @@ Strings local_drives() {
   const DWORD present = ::GetLogicalDrives();
   for (unsigned bit = 0; bit < 26; ++bit) {
     const std::string drive{static_cast<char>('A' + bit), ':', '\\'};
-    if (((present >> bit) & 1U) != 0 && ::GetDriveTypeW(widen(drive).c_str()) == DRIVE_FIXED)
+    if (((present >> bit) & 1U) != 0 && ::GetDriveTypeW(widen(drive).c_str()) == DRIVE_FIXED) {
       drives.push_back(drive);
+    }
   }
   return drives;
 }

@@ -46,7 +46,7 @@ bool is_absolute(std::string_view path) {
 }
 
 bool has_directory(std::string_view path) {
-  return path.find_first_of(path_separators) != std::string_view::npos;
+  return contains_any(path, path_separators);
 }
 
 std::string normalize(std::string_view path) {
@@ -70,14 +70,16 @@ std::string normalize(std::string_view path) {
 std::string absolute(std::string_view path, std::string_view directory) {
   if (is_absolute(path)) return normalize(path);
   // On Windows, `\x` is on the directory's drive.
-  if (!path.empty() && is_separator(path.front()))
+  if (!path.empty() && is_separator(path.front())) {
     directory = directory.substr(0, top_length(directory));
+  }
   return normalize(join_path(directory, path));
 }
 
 std::optional<std::string_view> below(std::string_view directory, std::string_view path) {
-  if (directory.empty() || !same_name(path.substr(0, directory.size()), directory))
+  if (directory.empty() || !same_name(path.substr(0, directory.size()), directory)) {
     return std::nullopt;
+  }
   path.remove_prefix(directory.size());
   if (path.empty() || is_separator(directory.back())) return path;
   if (!is_separator(path.front())) return std::nullopt;

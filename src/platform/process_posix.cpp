@@ -6,6 +6,7 @@
 #include <climits>
 
 #include "platform/argv_posix.hpp"
+#include "platform/descriptor_posix.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
@@ -39,7 +40,7 @@ std::string started_path() {
 
 std::string own_path() {
   auto path = read_link("/proc/self/exe");
-  if (!path) return real_path(started_path()).value_or(started_path());
+  if (!path) return resolved(started_path());
   // An upgrade may have put a new file in this one's place since it started.
   constexpr std::string_view replaced = " (deleted)";
   if (path->ends_with(replaced)) path->resize(path->size() - replaced.size());
@@ -74,12 +75,7 @@ void replace_process(const Invocation& invocation) {
 }
 
 bool write_to(Stream stream, std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t count = ::write(static_cast<int>(stream), text.data(), text.size());
-    if (count < 0 && errno != EINTR) return false;
-    if (count > 0) text.remove_prefix(static_cast<size_t>(count));
-  }
-  return true;
+  return write_all(static_cast<int>(stream), text);
 }
 
 bool is_terminal(Stream stream) {

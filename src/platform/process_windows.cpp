@@ -23,8 +23,9 @@ constexpr DWORD longest_path = 32768;
 
 Strings program_arguments(int /*argc*/, char** /*argv*/) {
   Strings arguments;
-  for (auto& word : split_command_line(narrow(::GetCommandLineW())))
+  for (auto& word : split_command_line(narrow(::GetCommandLineW()))) {
     arguments.push_back(std::move(word.value));
+  }
   return arguments;
 }
 

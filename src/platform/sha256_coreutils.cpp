@@ -1,6 +1,6 @@
 // For builds with no static libcrypto: cross builds, and those of a user who cannot install one.
 #include "platform/child.hpp"
-#include "platform/error.hpp"
+#include "platform/files.hpp"
 #include "platform/sha256.hpp"
 
 namespace cudaenv {
@@ -8,7 +8,7 @@ namespace cudaenv {
 std::string sha256_of_file(const std::string& path) {
   const ChildResult result =
       run_child({"/bin/sh", {"sh", "-c", "exec sha256sum < \"$0\"", path}, inherited_variables()});
-  if (result.status != 0) throw Error(cat("cannot read ", path, ": ", trim(result.err)));
+  if (result.status != 0) throw cannot("read", path, trim(result.err));
   return result.out.substr(0, 64);
 }
 

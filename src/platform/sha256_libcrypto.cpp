@@ -4,7 +4,6 @@
 #include <openssl/sha.h>
 
 #include "platform/descriptor_posix.hpp"
-#include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "platform/sha256.hpp"
 
@@ -17,7 +16,7 @@ std::string sha256_of_file(const std::string& path) {
   std::string buffer(size_t{1} << 18U, '\0');
   for (;;) {
     const ssize_t count = file ? ::read(file.get(), buffer.data(), buffer.size()) : -1;
-    if (count < 0) throw Error(cat("cannot read ", path, ": ", last_error()));
+    if (count < 0) throw cannot("read", path);
     if (count == 0) break;
     SHA256_Update(&state, buffer.data(), static_cast<size_t>(count));
   }

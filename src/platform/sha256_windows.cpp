@@ -2,7 +2,6 @@
 
 #include <bcrypt.h>
 
-#include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "platform/sha256.hpp"
 
@@ -27,7 +26,7 @@ std::string sha256_of_file(const std::string& path) {
   is_well = is_well && ::BCryptFinishHash(hash, bytes, length, 0) == 0;
   if (hash != nullptr) ::BCryptDestroyHash(hash);
   if (algorithm != nullptr) ::BCryptCloseAlgorithmProvider(algorithm, 0);
-  if (!is_well) throw Error(cat("cannot read ", path, ": ", cause));
+  if (!is_well) throw cannot("read", path, cause);
   return hex(buffer.substr(0, length));
 }
 

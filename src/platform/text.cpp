@@ -4,6 +4,12 @@
 
 namespace cudaenv {
 
+bool is_word(std::string_view text, std::string_view punctuation) {
+  return !text.empty() && std::ranges::all_of(text, [&](char c) {
+    return is_letter(c) || is_digit(c) || contains(punctuation, c);
+  });
+}
+
 Strings split(std::string_view text, char separator) {
   Strings fields;
   if (text.empty()) return fields;
@@ -33,6 +39,10 @@ std::string join(const Strings& parts, std::string_view separator) {
     result += part;
   }
   return result;
+}
+
+std::string listed(const Strings& names) {
+  return names.empty() ? "none" : join(names, ", ");
 }
 
 std::string_view trim(std::string_view text, std::string_view blanks) {

@@ -23,6 +23,19 @@ inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+inline bool contains(std::string_view text, char c) {
+  return text.find(c) != std::string_view::npos;
+}
+
+inline bool contains_any(std::string_view text, std::string_view characters) {
+  return text.find_first_of(characters) != std::string_view::npos;
+}
+
+template <typename Item>
+void append(std::vector<Item>& items, const std::vector<Item>& more) {
+  items.insert(items.end(), more.begin(), more.end());
+}
+
 template <typename Range, typename Value>
 bool has(const Range& range, const Value& value) {
   return std::find(std::begin(range), std::end(range), value) != std::end(range);
@@ -36,6 +49,9 @@ inline bool is_letter(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+/// Whether `text` has only letters, digits and `punctuation`, and is not empty.
+bool is_word(std::string_view text, std::string_view punctuation);
+
 /// Keeps empty fields. Empty text has no fields.
 Strings split(std::string_view text, char separator);
 
@@ -48,6 +64,9 @@ inline Strings lines(std::string_view text) {
 }
 
 std::string join(const Strings& parts, std::string_view separator);
+/// For messages: with commas between them, or `none`.
+std::string listed(const Strings& names);
+
 std::string_view trim(std::string_view text, std::string_view blanks = " \t\r\n");
 std::string lower(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);

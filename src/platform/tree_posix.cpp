@@ -6,7 +6,6 @@
 #include <filesystem>
 
 #include "platform/descriptor_posix.hpp"
-#include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "platform/path.hpp"
 #include "platform/tree.hpp"
@@ -17,11 +16,11 @@ namespace {
 namespace fs = std::filesystem;
 
 void check(bool succeeded, std::string_view action, const std::string& path) {
-  if (!succeeded) throw Error(cat("cannot ", action, " ", path, ": ", last_error()));
+  if (!succeeded) throw cannot(action, path);
 }
 
 void check(const std::error_code& error, std::string_view action, const std::string& path) {
-  if (error) throw Error(cat("cannot ", action, " ", path, ": ", error.message()));
+  if (error) throw cannot(action, path, error.message());
 }
 
 Descriptor create(const std::string& path, FileMode mode) {
@@ -29,20 +28,11 @@ Descriptor create(const std::string& path, FileMode mode) {
                            mode == FileMode::program ? 0777 : 0666));
 }
 
-bool write_all(const Descriptor& file, std::string_view content) {
-  while (!content.empty()) {
-    const ssize_t count = ::write(file.get(), content.data(), content.size());
-    if (count < 0) return false;
-    content.remove_prefix(static_cast<size_t>(count));
-  }
-  return true;
-}
-
 }  // namespace
 
 void create_file(const std::string& path, std::string_view content, FileMode mode) {
   const Descriptor file = create(path, mode);
-  check(file && write_all(file, content), "write", path);
+  check(file && write_all(file.get(), content), "write", path);
 }
 
 void replace_file(const std::string& path, std::string_view content) {
@@ -53,7 +43,7 @@ void replace_file(const std::string& path, std::string_view content) {
   if (file && ::lstat(path.c_str(), &old) == 0 && S_ISREG(old.st_mode)) {
     ::fchmod(file.get(), old.st_mode & 0777U);
   }
-  if (file && write_all(file, content) && ::fsync(file.get()) == 0 &&
+  if (file && write_all(file.get(), content) && ::fsync(file.get()) == 0 &&
       ::rename(draft.c_str(), path.c_str()) == 0) {
     return;
   }

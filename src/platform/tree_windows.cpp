@@ -11,9 +11,7 @@ namespace {
 constexpr std::string_view aside_suffix = ".old";
 
 void check(bool succeeded, std::string_view action, const std::string& path) {
-  if (succeeded) return;
-  const std::string cause = last_error();
-  throw Error(cat("cannot ", action, " ", path, ": ", cause));
+  if (!succeeded) throw cannot(action, path);
 }
 
 std::string unique_name(const std::string& path, std::string_view suffix) {
@@ -123,8 +121,9 @@ void flush_file_system(const std::string& path) {
 
 std::uint64_t free_space(const std::string& path) {
   ULARGE_INTEGER available{};
-  if (::GetDiskFreeSpaceExW(wide_path(path).c_str(), &available, nullptr, nullptr) != 0)
+  if (::GetDiskFreeSpaceExW(wide_path(path).c_str(), &available, nullptr, nullptr) != 0) {
     return available.QuadPart;
+  }
   return parent_of(path) == path ? 0 : free_space(parent_of(path));
 }
 

@@ -33,8 +33,7 @@ std::string Variables::spelling(std::string_view name) const {
 }
 
 bool is_variable_name(std::string_view name) {
-  return !name.empty() && !is_digit(name.front()) &&
-         std::ranges::all_of(name, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
+  return is_word(name, "_") && !is_digit(name.front());
 }
 
 void Variables::set(std::string_view name, std::optional<std::string_view> value) {

@@ -8,9 +8,10 @@ namespace cudaenv {
 std::wstring widen(std::string_view text) {
   std::wstring wide(text.size(), L'\0');
   const int size = static_cast<int>(text.size());
-  if (size > 0)
+  if (size > 0) {
     wide.resize(static_cast<size_t>(
         ::MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size)));
+  }
   return wide;
 }
 
@@ -50,8 +51,9 @@ Started start_process(const Invocation& invocation, const std::string& command_l
   startup.hStdInput = in;
   startup.hStdOutput = out;
   startup.hStdError = err;
-  for (HANDLE stream : {in, out, err})
+  for (HANDLE stream : {in, out, err}) {
     ::SetHandleInformation(stream, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+  }
 
   // Grandchildren stay outside the job: cl.exe starts a PDB server that parallel compiles share.
   Handle job(::CreateJobObjectW(nullptr, nullptr));

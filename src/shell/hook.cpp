@@ -99,8 +99,9 @@ HookResult run_hook(const Context& context, const Index& index, const Settings& 
   const Outcome outcome = decide(next, index, warnings);
   const Variables before = variables;
   try {
-    if (variables.find(with_msvc_variable) && !outcome.error)
+    if (variables.find(with_msvc_variable) && !outcome.error) {
       add_msvc(next, outcome.entry, variables);
+    }
   } catch (const Error& error) {
     warnings.push_back(error);
   }
@@ -124,10 +125,7 @@ HookResult run_hook(const Context& context, const Index& index, const Settings& 
   if (outcome.entry != nullptr && outcome.selection.source == Source::pin) {
     result.pin = outcome.selection.set_by;
     result.entry = outcome.entry;
-    for (auto& stale :
-         stale_build_directories(parent_of(outcome.selection.set_by), *outcome.entry, index)) {
-      result.warnings.push_back(std::move(stale));
-    }
+    append(result.warnings, stale_build_directories(parent_of(result.pin), *outcome.entry, index));
   }
   return result;
 }

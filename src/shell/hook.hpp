@@ -11,9 +11,6 @@
 
 namespace cudaenv {
 
-/// Holds what the hook changed. It is exported, so that a nested shell can take it back too.
-inline constexpr std::string_view undo_variable = "CUDAENV_UNDO";
-
 /// Set by `init --msvc`: the hook then applies the toolkit's Visual Studio too.
 inline constexpr std::string_view with_msvc_variable = "CUDAENV_WITH_MSVC";
 

@@ -18,7 +18,7 @@ std::string tcl_word(std::string_view text) {
       word += cat("\\u00", hex(std::string_view(&c, 1)));
       continue;
     }
-    if (contains("\\\"$[]{}", std::string_view(&c, 1))) word += '\\';
+    if (contains("\\\"$[]{}", c)) word += '\\';
     word += c;
   }
   if (is_ascii) return cat("\"", word, "\"");

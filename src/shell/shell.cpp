@@ -71,8 +71,9 @@ std::span<const Shell> shells() {
 const Shell& choose_shell(const std::optional<std::string>& name, const Context& context) {
   const Shell* shell = shell_of(name ? *name : parent_program());
   if (shell == nullptr && !name) shell = shell_of(context.variables.get("SHELL"));
-  if (shell == nullptr && !name && on_windows)
+  if (shell == nullptr && !name && on_windows) {
     shell = shell_of(context.variables.find("MSYSTEM") ? "bash" : "pwsh");
+  }
   if (shell != nullptr) return *shell;
   Strings names;
   for (const auto& known : table) names.emplace_back(known.name);

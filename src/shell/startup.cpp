@@ -47,7 +47,7 @@ std::string hook_script(const Shell& shell, const Root& root) {
 
 bool add_startup_line(const std::string& file, const std::string& line) {
   // People keep these files with their other settings and link to them.
-  const std::string path = real_path(file).value_or(file);
+  const std::string path = resolved(file);
   std::string text = read_file(path, 16U << 20U).value_or("");
   if (text.find('\0') != std::string::npos) {
     throw Error(cat(path, " is not UTF-8 text"), cat("add this line to it yourself: ", line));
@@ -56,8 +56,9 @@ bool add_startup_line(const std::string& file, const std::string& line) {
     const std::string plain = replace_all(replace_all(old, "'", ""), "\"", "");
     // A line that gives only the shims does not do the hook's work.
     if (contains(old, "--path") && !contains(line, "--path")) continue;
-    if (!trim(old).starts_with('#') && contains(replace_all(plain, ".exe", ""), "cudaenv init "))
+    if (!trim(old).starts_with('#') && contains(replace_all(plain, ".exe", ""), "cudaenv init ")) {
       return false;
+    }
   }
   if (!text.empty() && !text.ends_with('\n')) text += '\n';
   create_directories(parent_of(path));

@@ -15,7 +15,7 @@ std::string digest_of(std::optional<std::string_view> value) {
 std::string escape(std::string_view text) {
   std::string escaped;
   for (const char c : text) {
-    if (is_letter(c) || is_digit(c) || c == '/' || c == '.' || c == '_' || c == '-') {
+    if (is_letter(c) || is_digit(c) || contains("/._-", c)) {
       escaped += c;
     } else {
       escaped += cat("+", hex(std::string_view(&c, 1)));
@@ -126,8 +126,9 @@ void Undo::revert_hunk(const Hunk& hunk, Strings& list, bool untouched) {
   if (!place) place = nearest(hunk.next) - list.begin();
 
   Strings restored = hunk.removed;
-  if (!untouched)
+  if (!untouched) {
     std::erase_if(restored, [&](const std::string& entry) { return has(list, entry); });
+  }
   list.insert(list.begin() + *place, restored.begin(), restored.end());
 }
 

@@ -2,8 +2,7 @@
 
 #include <deque>
 
-#include <nlohmann/json.hpp>
-
+#include "config/json_value.hpp"
 #include "core/log.hpp"
 #include "core/pin.hpp"
 #include "core/quoting.hpp"
@@ -23,12 +22,12 @@ std::optional<std::string> other_toolkit(const std::string& path, const Entry& e
   if (!is_absolute(path)) return std::nullopt;
   if (const auto home = index.home_part(path)) {
     const Entry* owner = index.named(home->name);
-    if (owner != nullptr && owner->toolkit == entry.toolkit) return std::nullopt;
+    if (is_same_toolkit(owner, entry)) return std::nullopt;
     return home->name == placeholder_name ? "no usable toolkit" : cat("CUDA ", home->name);
   }
   if (index.owns(path)) return "whichever toolkit was selected at the time";
   const Entry* owner = owner_of(path, index);
-  if (owner != nullptr && owner->toolkit == entry.toolkit) return std::nullopt;
+  if (is_same_toolkit(owner, entry)) return std::nullopt;
   return owner != nullptr ? cat("CUDA ", owner->name) : path;
 }
 
@@ -63,32 +62,24 @@ std::optional<Error> check_cmake(const std::string& directory, const Entry& entr
 
 std::optional<Error> check_meson(const std::string& directory, const Entry& entry) {
   const auto info = [&](const char* name) {
-    return nlohmann::json::parse(read_or_empty(join_path(directory, "meson-info", name)), nullptr,
-                                 false);
-  };
-  const auto text_at = [](const nlohmann::json& json, const char* pointer) -> std::string {
-    const nlohmann::json::json_pointer place(pointer);
-    return json.is_object() && json.contains(place) && json[place].is_string() ? json[place] : "";
+    return JsonValue::read(join_path(directory, "meson-info", name));
   };
   // Meson records a bare `nvcc`, so only the version tells which one it was.
-  Strings versions{text_at(info("intro-compilers.json"), "/host/cuda/version")};
+  Strings versions{info("intro-compilers.json")["host"]["cuda"]["version"].text()};
   if (versions.front().empty()) {  // older releases have it only in the log
     const std::string log = read_or_empty(join_path(directory, "meson-logs/meson-log.txt"));
     const auto line = line_after(log, "Cuda compiler for the host machine:").value_or("");
     versions.front() = line_after(line, "(nvcc ").value_or("");
   }
-  if (const auto dependencies = info("intro-dependencies.json"); dependencies.is_array()) {
-    for (const auto& dependency : dependencies) {
-      if (text_at(dependency, "/name") == "cuda")
-        versions.push_back(text_at(dependency, "/version"));
-    }
+  for (const auto& dependency : info("intro-dependencies.json").items()) {
+    if (dependency["name"].text() == "cuda") versions.push_back(dependency["version"].text());
   }
   for (const auto& text : versions) {
     const auto version = Version::parse_start(text);
     if (!version || entry.version.starts_with(*version) || version->starts_with(entry.version)) {
       continue;
     }
-    const std::string source = text_at(info("meson-info.json"), "/directories/source");
+    const std::string source = info("meson-info.json")["directories"]["source"].text();
     return stale(directory, cat("CUDA ", version->str()), entry,
                  cat("meson setup --wipe ", pasteable(directory),
                      source.empty() ? "" : cat(" ", pasteable(source))));

@@ -27,8 +27,9 @@ Contents describe_shared_prefix(const std::string& directory) {
 /// nvcc prefers `targets/`, so the home does too.
 Strings existing(const std::string& directory, std::string_view in_target, const Strings& at_top) {
   Strings found;
-  if (const auto target = target_directory(directory))
+  if (const auto target = target_directory(directory)) {
     found.push_back(join_path(*target, in_target));
+  }
   for (const auto& name : at_top) found.push_back(join_path(directory, name));
   std::erase_if(found, [](const std::string& path) { return !is_directory(path); });
   return found;

@@ -47,7 +47,7 @@ bool is_tool_of_own_bin(std::string_view name) {
       ".* *.profile *.so *.so.* *.ini *install* cudaenv cc c++ cpp gcc gcc-* g++ g++-* *-gcc *-g++ "
       "clang* gfortran* ld ld.* as ar ccache python*");
   // The index could not hold such a name, and no toolkit has one.
-  return !matches_any(others, name) && name.find_first_of(":\t\n") == std::string_view::npos;
+  return !matches_any(others, name) && !contains_any(name, ":\t\n");
 }
 
 bool any_name(std::string_view /*name*/) {
@@ -59,9 +59,8 @@ void add_tools(Contents& contents, const std::string& directory, NameFilter filt
     const std::string path = join_path(directory, name);
     if (filter(name) && is_tool_of_own_bin(name) && is_program(path)) {
       // Launchers such as ncu find their application from the path that they were started by.
-      const std::string real = is_build_tool(name) ? path : real_path(path).value_or(path);
-      const bool is_usable =
-          base_name(real) == name && real.find_first_of(":\t\n") == std::string::npos;
+      const std::string real = is_build_tool(name) ? path : resolved(path);
+      const bool is_usable = base_name(real) == name && !contains_any(real, ":\t\n");
       contents.tools.emplace(name, is_usable ? real : path);
     }
   }

@@ -3,10 +3,9 @@
 #include <map>
 #include <set>
 
-#include "core/environment.hpp"
 #include "core/log.hpp"
+#include "core/tools.hpp"
 #include "platform/files.hpp"
-#include "toolkit/cuda_files.hpp"
 #include "toolkit/home.hpp"
 
 namespace cudaenv {
@@ -18,7 +17,7 @@ constexpr std::array<std::string_view, 6> inner_parts{"/bin/nvcc.exe", "/bin/nvc
                                                       "/lib/cuda",     "/targets/x86_64-linux"};
 
 bool can_be_indexed(std::string_view path) {
-  return path.find_first_of("\t\n") == std::string_view::npos && split_list(path).size() == 1;
+  return !contains_any(path, "\t\n") && split_list(path).size() == 1;
 }
 
 /// A link to a shim in a toolkit's place would make the shim run itself.
@@ -35,7 +34,7 @@ bool is_world_writable(const std::string& path) {
 Strings usual_places(const Context& context) {
   Strings places;
   for (const Layout* layout : layouts()) {
-    for (auto& place : layout->usual_places(context)) places.push_back(std::move(place));
+    append(places, layout->usual_places(context));
   }
   // Anyone could have put a program in these.
   std::erase_if(places, [](const std::string& place) {
@@ -50,10 +49,10 @@ Strings usual_places(const Context& context) {
     places.push_back(context.variables.get(name));
   }
   for (const auto& directory : search_path(context.variables)) {
-    const auto nvcc = is_absolute(directory) && exists(join_path(directory, program_file("nvcc")))
-                          ? real_path(join_path(directory, program_file("nvcc")))
-                          : std::nullopt;
-    if (nvcc) places.insert(places.end(), {parent_of(normalize(directory)), *nvcc});
+    const std::string nvcc = nvcc_in(directory);
+    if (is_absolute(directory) && exists(nvcc)) {
+      append(places, {parent_of(normalize(directory)), resolved(nvcc)});
+    }
   }
   return places;
 }
@@ -86,8 +85,9 @@ std::optional<Candidate> toolkit_at(const std::string& path, const Context& cont
     if (!replace_all(*real, "\\", "/").ends_with(part)) continue;
     if (auto outer = toolkit_at(real->substr(0, real->size() - part.size()), context)) return outer;
   }
-  if (on_windows && exists(join_path(*real, "conda-meta")))
+  if (on_windows && exists(join_path(*real, "conda-meta"))) {
     return toolkit_at(join_path(*real, "Library"), context);
+  }
   auto toolkit = recognize(*real, context);
   if (!toolkit || is_shim(toolkit->anatomy.nvcc)) return std::nullopt;
   const bool incidental = toolkit->layout->incidental;
@@ -104,13 +104,13 @@ std::vector<Candidate> discover(const Context& context, const std::optional<Stri
   }
   // A toolkit that one shell's variables revealed must not lose its home in another shell.
   if (!search_path || search_path->empty()) {
-    places.insert(places.end(), remembered.begin(), remembered.end());
+    append(places, remembered);
   }
 
   // The root's own homes and toolkits are known by their records, and must go when those do.
-  const std::string root = real_path(context.root.path).value_or(context.root.path);
+  const std::string root = resolved(context.root.path);
   const auto is_ours = [&](const std::string& place) {
-    const std::string real = real_path(place).value_or(place);
+    const std::string real = resolved(place);
     return below(Root{root}.homes(), real) || below(Root{root}.toolkits(), real);
   };
 
@@ -127,7 +127,7 @@ std::vector<Candidate> discover(const Context& context, const std::optional<Stri
       continue;
     }
     Strings& aliases = found[known->second].aliases;
-    aliases.insert(aliases.end(), candidate->aliases.begin(), candidate->aliases.end());
+    append(aliases, candidate->aliases);
   }
   return found;
 }

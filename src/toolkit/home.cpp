@@ -6,15 +6,12 @@
 #include "core/installation.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
-#include "platform/process.hpp"
 #include "platform/tree.hpp"
 #include "toolkit/cuda_files.hpp"
 #include "toolkit/tree_sync.hpp"
 
 namespace cudaenv {
 namespace {
-
-constexpr const char* record_name = ".cudaenv";
 
 /// ccache knows a compiler by its size and time, or by its content. Bytes after the end of a
 /// program do not change what it does, so each home's copy gets its own.
@@ -99,7 +96,7 @@ ShimProgram shim_program() {
 }
 
 std::optional<HomeRecord> read_home_record(const std::string& directory) {
-  const std::string path = join_path(directory, record_name);
+  const std::string path = join_path(directory, home_record_name);
   auto index = parse_index({}, read_or_empty(path), path);
   if (!index || index->entries.size() != 1) return std::nullopt;
   return HomeRecord{std::move(index->entries.front()), std::move(index->shim_stamp)};
@@ -109,9 +106,9 @@ void write_home(const Root& root, const Entry& entry, const Contents& contents,
                 const ShimProgram& shim) {
   const std::string home = root.home(entry.name);
   const std::string place = is_directory(home) ? home : join_path(root.scratch(), "home");
-  plan_home(entry, contents, shim).sync(place, root.scratch(), record_name);
+  plan_home(entry, contents, shim).sync(place, root.scratch(), home_record_name);
   if (read_home_record(place) != HomeRecord{entry, shim.stamp}) {
-    replace_file(join_path(place, record_name),
+    replace_file(join_path(place, home_record_name),
                  serialize({.root = root, .shim_stamp = shim.stamp, .entries = {entry}}));
   }
   if (place != home) rename_path(place, home);

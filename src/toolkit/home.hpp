@@ -23,6 +23,8 @@ ShimProgram shim_program();
 /// Homes' shims differ in size as long as their serials differ modulo this.
 inline constexpr std::int64_t shim_size_spread = 4096;
 
+inline constexpr const char* home_record_name = ".cudaenv";
+
 /// What a home says of itself. It is written last, so a home that has a current one is whole.
 struct HomeRecord {
   Entry entry;

@@ -1,9 +1,9 @@
 #include "toolkit/identify.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "compat/header_version.hpp"
+#include "compat/host_config.hpp"
 #include "compat/releases.hpp"
+#include "config/json_value.hpp"
 #include "platform/files.hpp"
 
 namespace cudaenv {
@@ -13,12 +13,6 @@ struct Clue {
   std::optional<Version> version;
   std::string source;
 };
-
-std::optional<Version> json_version(const nlohmann::json& file, const char* component) {
-  const nlohmann::json::json_pointer place(cat("/", component, "/version"));
-  if (!file.is_object() || !file.contains(place) || !file[place].is_string()) return std::nullopt;
-  return Version::parse(file[place].get<std::string>());
-}
 
 std::optional<Version> package_version(const std::string& directory, std::string_view pattern) {
   for (const auto& path : glob(directory, pattern)) {
@@ -46,11 +40,16 @@ std::optional<Toolkit> recognize(const std::string& directory, const Context& co
   return std::nullopt;
 }
 
+std::string host_config_of(const Entry& entry, const Context& context) {
+  const auto toolkit = recognize(entry.toolkit, context);
+  return toolkit ? read_host_config(toolkit->anatomy.include_directories) : "";
+}
+
 std::optional<Version> embedded_version(const std::string& program) {
   const auto text = search_file(program, "Cuda compilation tools, release ", 40);
   if (!text) return std::nullopt;
   const auto series = Version::parse_start(*text);
-  const auto exact = Version::parse_start(line_after(*text, ", V").value_or(""));
+  const auto exact = Version::after(*text, ", V");
   return series && exact && exact->starts_with(*series) ? exact : series;
 }
 
@@ -58,14 +57,14 @@ std::optional<Identity> identify(const Toolkit& toolkit) {
   const std::string& top = toolkit.directory;
   const std::string json_path = join_path(top, "version.json");
   const std::string text_path = join_path(top, "version.txt");
-  const auto json = nlohmann::json::parse(read_or_empty(json_path), nullptr, false);
-  auto label = json_version(json, "cuda");
+  const auto json = JsonValue::read(json_path);
+  auto label = Version::parse(json["cuda"]["version"].text());
   // Some files have a date or a build in place of the update.
   if (label && (label->size() != 3 || is_build_number(*label))) label = label->series();
 
   // From the most trusted to the least. Labels are last because packages leave stale ones behind.
   std::vector<Clue> clues{{embedded_version(toolkit.anatomy.nvcc), toolkit.anatomy.nvcc},
-                          {json_version(json, "cuda_nvcc"), json_path},
+                          {Version::parse(json["cuda_nvcc"]["version"].text()), json_path},
                           {package_version(top, "conda-meta/cuda-nvcc-*.json"), ""},
                           {package_version(top, "../../nvidia_cuda_nvcc-*.dist-info"), ""}};
   for (const auto& include : toolkit.anatomy.include_directories) {
@@ -74,9 +73,7 @@ std::optional<Identity> identify(const Toolkit& toolkit) {
     clues.push_back({header_version(driver, "CUDA_VERSION"), driver});
     clues.push_back({header_version(runtime, "CUDART_VERSION"), runtime});
   }
-  clues.push_back(
-      {Version::parse_start(line_after(read_or_empty(text_path), "CUDA Version ").value_or("")),
-       text_path});
+  clues.push_back({Version::after(read_or_empty(text_path), "CUDA Version "), text_path});
   clues.push_back({label ? nvcc_of_release(*label) : std::nullopt, json_path});
 
   // The first clue gives the series. A later one may only add the build to it.

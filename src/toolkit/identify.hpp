@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/index.hpp"
 #include "core/version.hpp"
 #include "toolkit/layout.hpp"
 
@@ -28,6 +29,9 @@ struct Identity {
 
 /// Nothing if no file tells the version. A directory's name proves nothing and is not consulted.
 std::optional<Identity> identify(const Toolkit& toolkit);
+
+/// The text of a known toolkit's `host_config.h`, whether or not its home has been made.
+std::string host_config_of(const Entry& entry, const Context& context);
 
 /// The version that an nvcc or ptxas binary would print.
 std::optional<Version> embedded_version(const std::string& program);

@@ -1,8 +1,8 @@
 #include "toolkit/placeholder.hpp"
 
+#include "config/value_file.hpp"
 #include "core/format.hpp"
 #include "core/log.hpp"
-#include "platform/files.hpp"
 #include "platform/tree.hpp"
 #include "toolkit/home.hpp"
 #include "toolkit/refresh.hpp"
@@ -47,7 +47,7 @@ bool write_placeholder(const Index& index) {
     if (!lock) return false;
     create_directories(root.homes());
     plan_placeholder(tools, shim).sync(home, root.scratch(), mark_name);
-    replace_file(mark, with_header("placeholder", made_from + "\n"));
+    write_value_file("placeholder", mark, made_from);
   } catch (const Error& error) {
     // Variables that lead to a missing directory stop most builds as well.
     log::debug(error.what());

@@ -1,7 +1,9 @@
 #include "toolkit/refresh.hpp"
 
+#include "config/value_file.hpp"
 #include "core/format.hpp"
 #include "core/log.hpp"
+#include "core/tools.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "platform/tree.hpp"
@@ -20,7 +22,7 @@ struct Plan {
 Strings spellings(const Root& root, const std::optional<Index>& stored) {
   Strings all = stored ? stored->root_spellings : Strings{};
   std::erase_if(all, [&](const std::string& path) { return !same_file(path, root.path); });
-  for (const auto& path : {root.path, real_path(root.path).value_or(root.path)}) {
+  for (const auto& path : {root.path, resolved(root.path)}) {
     if (!has(all, path) && split_list(path).size() == 1) all.push_back(path);
   }
   return all;
@@ -42,7 +44,7 @@ Plan make_plan(const Context& context, const RefreshOptions& options, const Shim
 bool is_made(const Entry& entry, const Plan& plan) {
   const auto home = plan.homes.find(entry.name);
   return home != plan.homes.end() && home->second == HomeRecord{entry, plan.index.shim_stamp} &&
-         exists(join_path(plan.index.home(entry.name), "bin", program_file("nvcc")));
+         exists(nvcc_in(join_path(plan.index.home(entry.name), "bin")));
 }
 
 bool is_stale(const Entry& old, const Plan& plan) {
@@ -60,7 +62,7 @@ bool is_carried_out(const Plan& plan) {
                               [&](auto& home) { return is_stale(home.second.entry, plan); }) &&
          std::ranges::all_of(plan.index.entries,
                              [&](auto& entry) { return is_made(entry, plan); }) &&
-         exists(join_path(root.shims(), program_file("nvcc"))) &&
+         exists(nvcc_in(root.shims())) &&
          read_value_file("manager", root.manager_file()) == own_path();
 }
 
@@ -88,14 +90,14 @@ void announce_host_compiler(const Entry& entry, const Homes& homes) {
 void carry_out(const Plan& plan, const ShimProgram& shim, Depth depth) {
   const Root& root = plan.index.root;
   if (!on_windows && (!plan.stored || depth == Depth::everything) &&
-      root.path.find_first_of(" '") != std::string::npos) {
+      contains_any(root.path, " '")) {
     log::warn(
         cat("the root ", root.path, " has a space or a quote, which many Makefiles mishandle"),
         "set CUDAENV_ROOT to a plainer path");
   }
   // A shim needs this file to recover from whatever a kill leaves after it.
   if (read_value_file("manager", root.manager_file()) != own_path()) {
-    replace_file(root.manager_file(), with_header("manager", own_path() + "\n"));
+    write_value_file("manager", root.manager_file(), own_path());
   }
   create_directories(root.homes());
   remove_stale_homes(plan);

@@ -1,5 +1,6 @@
 #include "toolkit/registration.hpp"
 
+#include "config/value_file.hpp"
 #include "core/format.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
@@ -26,8 +27,9 @@ std::vector<Registration> read_registrations(const Root& root) {
   for (const Standing standing : {Standing::installed, Standing::linked}) {
     for (const auto& file : glob(directory_for(root, standing), cat("*", suffix))) {
       const auto directory = read_value_file(kind, file);
-      if (!directory)
+      if (!directory) {
         throw Error(cat(file, " is damaged"), "remove it, then add the toolkit again");
+      }
       const std::string_view name = base_name(file);
       found.push_back({std::string(name.substr(0, name.size() - suffix.size())), standing,
                        absolute(*directory, root.path)});
@@ -39,9 +41,7 @@ std::vector<Registration> read_registrations(const Root& root) {
 void write_registration(const Root& root, const Registration& registration) {
   // A path inside the root is kept relative, so that the root can be moved or copied.
   const auto inside = below(root.path, registration.directory);
-  create_directories(directory_for(root, registration.standing));
-  replace_file(file_of(root, registration),
-               with_header(kind, cat(inside.value_or(registration.directory), "\n")));
+  write_value_file(kind, file_of(root, registration), inside.value_or(registration.directory));
 }
 
 void remove_registration(const Root& root, const Registration& registration) {
@@ -77,7 +77,7 @@ void check_name(const std::string& name, const Version& version, const std::stri
   if (!name_fits(name, version)) {
     throw Error(cat("`", name, "` cannot be the name of CUDA ", version.str()), hint);
   }
-  const Entry* holder = index.find({.kind = Request::Kind::name, .name = name});
+  const Entry* holder = index.find(by_name(name));
   if (holder != nullptr && (holder->toolkit != directory || holder->name != name)) {
     throw Error(cat("the name `", holder->name, "` belongs to the toolkit in ", holder->toolkit),
                 hint);

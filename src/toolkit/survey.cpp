@@ -46,7 +46,7 @@ std::vector<Candidate> candidates(const Context& context, const std::optional<St
   for (const auto& [directory, entry] : homes) {
     if (!was_named_by_user(entry->standing)) remembered.push_back(directory);
   }
-  for (auto& found : discover(context, search_path, remembered)) all.push_back(std::move(found));
+  append(all, discover(context, search_path, remembered));
   return all;
 }
 
@@ -56,7 +56,7 @@ std::string joined_tools(const Contents& contents) {
   Strings items;
   for (const auto& [directory, names] : by_directory) {
     items.push_back(directory);
-    items.insert(items.end(), names.begin(), names.end());
+    append(items, names);
   }
   return join_list(items);
 }
@@ -72,8 +72,8 @@ std::optional<Entry> read_entry(const Toolkit& toolkit) {
   Strings releases;
   for (const auto& release : identity->releases) releases.push_back(release.str());
   Strings watched{toolkit.anatomy.nvcc};
-  watched.insert(watched.end(), identity->sources.begin(), identity->sources.end());
-  watched.insert(watched.end(), contents.watched.begin(), contents.watched.end());
+  append(watched, identity->sources);
+  append(watched, contents.watched);
 
   Entry entry;
   entry.version = identity->version;
@@ -223,8 +223,9 @@ std::vector<Surveyed> survey(const Context& context, const std::optional<Strings
     if (!seen.contains(home.entry.toolkit) && is_dormant(home.entry)) names.take(name);
   }
   give_names(drafts, std::move(names));
-  if (const auto gcc = compilers.default_gcc(); gcc && !on_windows && !drafts.empty())
+  if (const auto gcc = compilers.default_gcc(); gcc && !on_windows && !drafts.empty()) {
     compilers.version_of(*gcc);
+  }
   for (auto& [entry, candidate, earlier] : drafts) {
     compilers.choose_for(
         entry, earlier != nullptr && !earlier->host_is_users ? earlier->host_compiler : "");

@@ -79,8 +79,9 @@ void TreePlan::sync(const std::string& directory, const std::string& scratch,
       if (nodes_.contains(child) || child == spared) continue;
       // People copy cuDNN and NCCL into $CUDA_HOME. There cudaenv makes nothing but links.
       const bool may_be_users = below("include", relative) || below("lib64", relative);
-      if (!may_be_users || read_link(join_path(directory, child)))
+      if (!may_be_users || read_link(join_path(directory, child))) {
         remove_tree(join_path(directory, child));
+      }
     }
   }
 }

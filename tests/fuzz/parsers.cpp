@@ -31,8 +31,9 @@ void fuzz_pin(std::string_view input) {
 }
 
 void fuzz_version(std::string_view input) {
-  if (const auto version = Version::parse_start(input))
+  if (const auto version = Version::parse_start(input)) {
     require(Version::parse(version->str()) == version);
+  }
   const Request request = parse_request(input);
   require(reread([&] { return parse_request(request.str()); }) == request);
 }

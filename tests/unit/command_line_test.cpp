@@ -22,8 +22,9 @@ TEST_CASE("any arguments survive being joined and split") {
   for (int round = 0; round < 3000; ++round) {
     Strings arguments(1 + random.below(4));
     for (auto& argument : arguments) {
-      for (size_t count = random.below(6); count > 0; --count)
+      for (size_t count = random.below(6); count > 0; --count) {
         argument += random.pick<std::string>({"a", " ", "\t", "\"", "\\", "é"});
+      }
     }
     arguments.front() = R"(C:\a b\x.exe)";
     REQUIRE(values(make_command_line(arguments)) == arguments);

@@ -37,8 +37,9 @@ TEST_CASE("the environment's laws hold for any inherited one") {
       REQUIRE(users_entries(once, "LD_LIBRARY_PATH") ==
               users_entries(inherited, "LD_LIBRARY_PATH"));
     }
-    if (inherited.find("PATH"))
+    if (inherited.find("PATH")) {
       REQUIRE(users_entries(once, "PATH") == users_entries(inherited, "PATH"));
+    }
     REQUIRE(once.get("PATH").starts_with("/nowhere/root/versions/12.4/bin:/nowhere/root/shims"));
     REQUIRE_FALSE(contains(once.get("CPATH"), "kit-"));
   }

@@ -6,8 +6,9 @@ int main() {
   startup.cb = sizeof startup;
   PROCESS_INFORMATION child{};
   if (::CreateProcessW(_wgetenv(L"TOOL"), ::GetCommandLineW(), nullptr, nullptr, TRUE, 0, nullptr,
-                       nullptr, &startup, &child) == 0)
+                       nullptr, &startup, &child) == 0) {
     return 1;
+  }
   ::WaitForSingleObject(child.hProcess, INFINITE);
   return 0;
 }

@@ -1,4 +1,3 @@
-#include "install/cache.hpp"
 #include "cli/commands/all.hpp"
 #include "core/log.hpp"
 #include "install/store.hpp"
@@ -11,8 +10,9 @@ namespace {
 void list(const std::string& cache) {
   std::vector<Strings> rows;
   for (const char* pattern : {"downloads/*", "manifests", "conda"}) {
-    for (const auto& path : glob(cache, pattern))
+    for (const auto& path : glob(cache, pattern)) {
       rows.push_back({format_size(tree_size(path)), path});
+    }
   }
   print_lines(align(rows));
 }
@@ -24,8 +24,9 @@ int run(App& app, const Arguments& arguments) {
     list(cache);
     return 0;
   }
-  if (action != "clean")
+  if (action != "clean") {
     throw usage_error(command_named("cache"), cat("there is no action `", action, "`"));
+  }
   const FileLock turn = lock_store(app.root());
   std::uint64_t size = 0;
   // The cache may be a link to a larger disk, which stays.

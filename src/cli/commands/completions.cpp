@@ -4,8 +4,9 @@ namespace cudaenv {
 namespace {
 
 Strings choices_after(App& app, const Strings& words, const std::string& current) {
-  if (words.empty())
+  if (words.empty()) {
     return current.starts_with('-') ? Strings{"--help", "--version"} : command_names();
+  }
   const Command& command = command_named(words.front());
   for (const auto& flag : command.flags) {
     if (words.back() != cat("--", flag.name) || flag.value_name.empty()) continue;

@@ -2,6 +2,7 @@
 #include "config/json_text.hpp"
 #include "core/log.hpp"
 #include "core/quoting.hpp"
+#include "core/tools.hpp"
 #include "doctor/host_compiler.hpp"
 #include "doctor/trial.hpp"
 
@@ -24,7 +25,7 @@ Strings picture(const Examination& seen) {
                                  : "none"});
   if (seen.toolkit) {
     rows.push_back({"host compiler", examine_host_compiler(seen.context, seen.index, *seen.toolkit,
-                                                           seen.host_config(), seen.is_selected())
+                                                           seen.is_selected())
                                          .description});
   }
   rows.push_back(
@@ -68,9 +69,8 @@ void compile(App& app, const Examination& seen, Findings& findings) {
     const Entry* entry = resolve(*seen.selection, app.index());
     Variables variables = app.context().variables;
     if (entry != nullptr) apply_changes(app.environment(entry), variables);
-    variables.set(version_variable,
-                  entry != nullptr ? app.index().request_for(*entry).str() : "system");
-    compile_trial(join_path(app.root().shims(), program_file("nvcc")), variables, seen, findings);
+    variables.set(version_variable, app.index().selector(entry));
+    compile_trial(nvcc_in(app.root().shims()), variables, seen, findings);
   } catch (const Error& error) {
     findings.push_back({"compile", Severity::error, error.what(), "cudaenv rehash"});
   }
@@ -80,12 +80,14 @@ int run(App& app, const Arguments& arguments) {
   const auto broken = app.tolerate_broken_settings();
   const Examination seen(app.context(), app.settings(), broken.has_value());
   Findings findings = run_checks(seen);
-  if (broken)
+  if (broken) {
     findings.push_back({"bad-settings", Severity::error, broken->what(),
                         cat("$EDITOR ", pasteable(app.root().config_file()))});
-  if (seen.root_error)
+  }
+  if (seen.root_error) {
     findings.push_back(
         {"damaged-home", Severity::error, seen.root_error->what(), "cudaenv rehash"});
+  }
   if (arguments.has("compile") && !seen.selection_error) compile(app, seen, findings);
   std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
 

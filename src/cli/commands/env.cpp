@@ -25,8 +25,7 @@ int run(App& app, const Arguments& arguments) {
   }
   // Otherwise nvcc would go on following the pin, and the variables would not.
   if (chosen) {
-    changes.push_back({std::string(version_variable),
-                       entry != nullptr ? index.request_for(*entry).str() : "system"});
+    changes.push_back({std::string(version_variable), index.selector(entry)});
   }
   print(dialect.render(changes));
   return 0;

@@ -16,7 +16,7 @@ int run(App& app, const Arguments& arguments) {
   const Entry* entry = resolve(selection, index);
   Variables variables = app.context().variables;
   apply_changes(app.environment(entry, arguments.has("msvc")), variables);
-  variables.set(version_variable, entry != nullptr ? index.request_for(*entry).str() : "system");
+  variables.set(version_variable, index.selector(entry));
 
   auto program = find_on_path(command.front(), variables);
   if (!program && has(all_tools(index), command.front())) {

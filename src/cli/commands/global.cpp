@@ -9,7 +9,7 @@ namespace {
 
 int run(App& app, const Arguments& arguments) {
   // People keep this file with their other settings and link to it.
-  const std::string path = real_path(app.root().global_file()).value_or(app.root().global_file());
+  const std::string path = resolved(app.root().global_file());
   if (const auto choice = read_choice(app, arguments)) {
     create_directories(app.root().path);
     store_request(path, choice->request);

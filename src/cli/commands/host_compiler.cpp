@@ -1,7 +1,6 @@
 #include "doctor/host_compiler.hpp"
 #include "cli/commands/all.hpp"
 #include "compat/host_compiler.hpp"
-#include "compat/host_config.hpp"
 #include "compat/visual_studio.hpp"
 #include "core/log.hpp"
 #include "core/system_tool.hpp"
@@ -19,8 +18,7 @@ std::string compiler_named(const std::string& typed, const Context& context) {
       if (toolset.version.starts_with(Version::parse(typed).value_or(Version{0}))) return typed;
       versions.push_back(toolset.version.str());
     }
-    throw Error(cat("there is no MSVC toolset `", typed,
-                    "`\ninstalled: ", versions.empty() ? "none" : join(versions, ", ")));
+    throw Error(cat("there is no MSVC toolset `", typed, "`\ninstalled: ", listed(versions)));
   }
   const auto found = find_on_path(typed, context.variables);
   if (!found || !is_program(*found)) throw Error(cat("there is no compiler `", typed, "`"));
@@ -28,8 +26,7 @@ std::string compiler_named(const std::string& typed, const Context& context) {
   const std::string given = context.absolute_path(*found);
   const std::string cxx = join_path(parent_of(given), replace_all(base_name(given), "gcc", "g++"));
   for (const auto& path : {cxx, c_compiler_for(cxx)}) {
-    if (path.find_first_of("\t\n") != std::string::npos ||
-        CompilerFinder(context, {}).version_of(path).empty()) {
+    if (contains_any(path, "\t\n") || CompilerFinder(context, {}).version_of(path).empty()) {
       throw Error(cat(path, " is not a working gcc or clang"));
     }
   }
@@ -44,8 +41,9 @@ int run(App& app, const Arguments& arguments) {
   }
   const Selection selection = app.selection(chosen);
   const Entry* entry = resolve(selection, app.index());
-  if (entry == nullptr)
+  if (entry == nullptr) {
     throw Error("under `system` nvcc is left alone", "select a toolkit first, or give `+VERSION`");
+  }
 
   if (arguments.has("cmake-toolset")) {
     const Toolset toolset = choose_toolset(find_toolsets(app.context()), entry, app.root());
@@ -62,9 +60,7 @@ int run(App& app, const Arguments& arguments) {
                               : std::optional(compiler_named(operands.front(), app.context())));
     entry = resolve(selection, app.refresh());
   }
-  const HostCompilerReport report = examine_host_compiler(
-      app.context(), app.index(), *entry,
-      read_host_config({join_path(app.index().home(entry->name), "include")}), true);
+  const HostCompilerReport report = examine_host_compiler(app.context(), app.index(), *entry, true);
   if (!changes) print_lines({report.description});
   if (report.finding) log::warn(report.finding->message, cat("run `", report.finding->fix, "`"));
   return 0;

@@ -35,7 +35,7 @@ int run(App& app, const Arguments& arguments) {
   } else if (arguments.has("path")) {
     Warnings warnings;
     const Index index = index_for_shell(app, warnings);
-    for (const auto& warning : warnings) log::warn(warning);
+    log::warn(warnings);
     print(shell.dialect->render({{"PATH", path_with_shims(index, app.context().variables)}}));
   } else {
     if (arguments.has("msvc")) {

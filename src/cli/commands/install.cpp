@@ -5,7 +5,6 @@
 #include "cli/wish.hpp"
 #include "compat/releases.hpp"
 #include "core/log.hpp"
-#include "core/pin.hpp"
 #include "install/announcement.hpp"
 #include "install/runfile.hpp"
 #include "install/source.hpp"
@@ -15,8 +14,7 @@ namespace {
 
 void list_releases(const Site& site, const Wish& wish) {
   Strings rows;
-  for (const auto& release :
-       source_named(wish.source.value_or("nvidia")).releases(site, wish.platform)) {
+  for (const auto& release : wish.chosen_source().releases(site, wish.platform)) {
     rows.push_back(release.str());
   }
   print_lines(rows);
@@ -33,8 +31,7 @@ void print_components(const Components& components) {
 }
 
 void list_components(const Site& site, const Wish& wish) {
-  const Plan plan = source_named(wish.source.value_or("nvidia"))
-                        .offer(site, {wish.release, Parts(), wish.platform});
+  const Plan plan = wish.chosen_source().offer(site, {wish.release, Parts(), wish.platform});
   log::info(cat("CUDA ", plan.release.str(), " from ", plan.source, ", for ", plan.platform));
   print_components(plan.components);
 }
@@ -65,7 +62,7 @@ void carry_out(App& app, const Site& site, const Decision& decision, const Argum
 void install_locked(App& app, const Site& site, const FoundLock& found, const Selection& asked,
                     const Arguments& arguments) {
   Selection exact = asked;
-  exact.request = {.kind = Request::Kind::number, .number = found.lock.release};
+  exact.request = by_number(found.lock.release);
   Wish wish = read_wish(app, site, arguments, exact);
   if (asked.request.kind == Request::Kind::name && !wish.name) wish.name = asked.request.name;
   const Decision decision = decide_locked(site, found.lock, found.path, wish, app.index());
@@ -76,7 +73,7 @@ void install_locked(App& app, const Site& site, const FoundLock& found, const Se
   if (selected != nullptr && locked != nullptr && selected != locked) {
     log::warn(cat("`", asked.request.str(), "` selects ", selected->name,
                   " on this machine, not the locked ", locked->name),
-              cat("run `cudaenv local ", app.index().request_for(*locked).str(), "`"));
+              cat("run `cudaenv local ", app.index().selector(locked), "`"));
   }
 }
 
@@ -84,12 +81,14 @@ Selection what_is_asked(App& app, const Arguments& arguments) {
   if (arguments.has("for")) {
     const Version known = choose_known_for(targets_of(app, arguments),
                                            parse_request(arguments.operand(0).value_or("latest")));
-    return {{Request::Kind::number, known}, Selection::Source::argument};
+    return {by_number(known), Selection::Source::argument};
   }
-  if (const auto typed = arguments.operand(0))
+  if (const auto typed = arguments.operand(0)) {
     return {parse_request(*typed), Selection::Source::argument};
-  if (arguments.has("list") || arguments.has("from"))
+  }
+  if (arguments.has("list") || arguments.has("from")) {
     return {{Request::Kind::latest}, Selection::Source::argument};
+  }
   return app.selection();
 }
 

@@ -13,7 +13,7 @@ int run(App& app, const Arguments& arguments) {
   const Entry* entry = arguments.has("for")
                            ? &choose_for(targets_of(app, arguments), request, app.index())
                            : resolve({request, Selection::Source::argument}, app.index());
-  print_lines({entry != nullptr ? app.index().request_for(*entry).str() : "system"});
+  print_lines({app.index().selector(entry)});
   return 0;
 }
 

@@ -2,7 +2,6 @@
 #include "cli/commands/all.hpp"
 #include "core/log.hpp"
 #include "core/pin.hpp"
-#include "platform/files.hpp"
 #include "toolkit/build_directories.hpp"
 
 namespace cudaenv {
@@ -28,9 +27,7 @@ int run(App& app, const Arguments& arguments) {
   warn_if_ineffective(app);
   warn_if_unfit(app, *choice);
   if (choice->entry != nullptr) {
-    for (const auto& stale : stale_build_directories(directory, *choice->entry, app.index())) {
-      log::warn(stale);
-    }
+    log::warn(stale_build_directories(directory, *choice->entry, app.index()));
   }
   return 0;
 }

@@ -9,8 +9,7 @@ int run(App& app, const Arguments& arguments) {
   const auto typed = arguments.operand(0);
   const Selection selection =
       typed ? Selection{parse_request(*typed), Selection::Source::argument} : app.selection();
-  const Entry* entry =
-      selection.is_system() ? system_toolkit(app.context(), index) : resolve(selection, index);
+  const Entry* entry = toolkit_behind(selection, app.context(), index);
   if (entry == nullptr) {
     throw Error(cat("`system` is not a known toolkit", selection.origin_note()),
                 "select one from `cudaenv versions`");

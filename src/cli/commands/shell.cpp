@@ -1,6 +1,6 @@
+#include "shell/shell.hpp"
 #include "cli/choice.hpp"
 #include "cli/commands/all.hpp"
-#include "cli/shell_support.hpp"
 
 namespace cudaenv {
 namespace {
@@ -22,8 +22,9 @@ std::optional<std::string> new_value(App& app, const Arguments& arguments) {
 int run(App& app, const Arguments& arguments) {
   const std::string current = app.context().variables.get(version_variable);
   if (arguments.operands.empty() && !arguments.has("unset") && !arguments.has("for")) {
-    if (current.empty())
+    if (current.empty()) {
       throw Error("no version is set for this shell", "run `cudaenv shell VERSION`");
+    }
     if (!arguments.has("code")) print_lines({current});
     return 0;
   }

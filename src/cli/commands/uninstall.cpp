@@ -1,7 +1,6 @@
 #include "cli/commands/all.hpp"
 #include "cli/prompt.hpp"
 #include "core/log.hpp"
-#include "install/cache.hpp"
 #include "install/store.hpp"
 #include "platform/files.hpp"
 
@@ -10,8 +9,9 @@ namespace {
 
 Strings installed_names(App& app) {
   Strings names;
-  for (const auto& toolkit : installed_toolkits(app.root()))
+  for (const auto& toolkit : installed_toolkits(app.root())) {
     names.push_back(toolkit.registration.name);
+  }
   return names;
 }
 
@@ -28,10 +28,10 @@ Registration choose(App& app, const std::string& typed) {
   }
   if (fitting.size() == 1) return fitting.front();
   const Strings names = installed_names(app);
-  const std::string list =
-      cat("\ninstalled by cudaenv: ", names.empty() ? "none" : join(names, ", "));
-  if (!fitting.empty())
+  const std::string list = cat("\ninstalled by cudaenv: ", listed(names));
+  if (!fitting.empty()) {
     throw Error(cat("`", typed, "` fits more than one toolkit", list), "give its whole name");
+  }
   const Entry* other = app.index().find(request);
   if (other == nullptr) throw Error(cat("CUDA ", typed, " is not installed", list));
   throw Error(cat("cudaenv did not install the toolkit in ", other->toolkit,

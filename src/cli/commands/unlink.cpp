@@ -16,8 +16,7 @@ int run(App& app, const Arguments& arguments) {
   const std::string& name = arguments.operands.front();
   const Strings names = linked_names(app);
   if (!has(names, name)) {
-    throw Error(cat("no linked toolkit is named `", name,
-                    "`\nlinked: ", names.empty() ? "none" : join(names, ", ")),
+    throw Error(cat("no linked toolkit is named `", name, "`\nlinked: ", listed(names)),
                 "a toolkit that was discovered goes when its directory does");
   }
   app.settings();  // broken settings must stop the command before it changes anything

@@ -1,5 +1,4 @@
 // A variable that build tools take for the root is not the selected toolkit's root.
-#include "core/log.hpp"
 #include "doctor/checks/all.hpp"
 #include "platform/files.hpp"
 #include "toolkit/discovery.hpp"

@@ -1,5 +1,4 @@
 // Through the one shared shim, ccache cannot tell toolkits apart.
-#include "core/environment.hpp"
 #include "core/system_tool.hpp"
 #include "doctor/checks/all.hpp"
 #include "platform/files.hpp"
@@ -9,11 +8,11 @@ namespace cudaenv {
 void check_ccache(const Examination& seen, Findings& findings) {
   const Context& context = seen.context;
   const Strings path = search_path(context.variables);
-  const auto first = std::ranges::find_if(
-      path, [&](const std::string& directory) { return seen.index.owns(directory); });
+  const auto first = seen.index.first_owned(path);
   if (first == path.end() || seen.index.home_part(*first) ||
-      !find_on_path("ccache", context.variables))
+      !find_on_path("ccache", context.variables)) {
     return;
+  }
 
   std::string configuration = context.variables.get("CCACHE_COMPILERCHECK");
   for (const auto& file : {context.variables.get("CCACHE_CONFIGPATH"),

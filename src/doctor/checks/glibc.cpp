@@ -19,8 +19,7 @@ void check_glibc(const Examination& seen, Findings& findings) {
   // The headers are what nvcc meets, and a static program cannot ask the library itself.
   const std::string features =
       join(words(read_or_empty(seen.context.system_path("/usr/include/features.h")), " \t"), " ");
-  const auto minor =
-      Version::parse_start(line_after(features, "#define __GLIBC_MINOR__ ").value_or(""));
+  const auto minor = Version::after(features, "#define __GLIBC_MINOR__ ");
   if (!minor) return;
   const Version glibc{2, (*minor)[0]};
   const auto clashes_with = [&](const Version& toolkit) {

@@ -5,9 +5,9 @@
 namespace cudaenv {
 
 void check_host_compiler(const Examination& seen, Findings& findings) {
-  if (auto finding = examine_host_compiler(seen.context, seen.index, *seen.toolkit,
-                                           seen.host_config(), seen.is_selected())
-                         .finding) {
+  if (auto finding =
+          examine_host_compiler(seen.context, seen.index, *seen.toolkit, seen.is_selected())
+              .finding) {
     findings.push_back(std::move(*finding));
   }
 }

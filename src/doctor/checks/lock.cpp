@@ -1,5 +1,4 @@
 // The project has a lock, and its builds would use something else.
-#include "core/log.hpp"
 #include "doctor/checks/all.hpp"
 #include "install/lock_file.hpp"
 #include "install/store.hpp"

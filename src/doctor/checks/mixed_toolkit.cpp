@@ -30,13 +30,15 @@ void check_mixed_toolkit(const Examination& seen, Findings& findings) {
     const auto version = embedded_version(*ptxas);
     add("assembler", *ptxas, version ? std::optional(version->series()) : std::nullopt);
   }
-  if (const auto header = seen.file("include/cuda.h"))
+  if (const auto header = seen.file("include/cuda.h")) {
     add("headers", *header, header_version(*header, "CUDA_VERSION"));
+  }
   if (const auto header = seen.file("include/cuda_runtime_api.h")) {
     add("runtime headers", *header, header_version(*header, "CUDART_VERSION"));
   }
-  if (const auto library = seen.file("lib64/libcudart.so"))
+  if (const auto library = seen.file("lib64/libcudart.so")) {
     add("runtime", *library, runtime_version(*library));
+  }
   const bool is_broken = is_mixed;
 
   // Programs load the first library of their soname, which all minors of a major share.

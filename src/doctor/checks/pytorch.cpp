@@ -9,8 +9,7 @@ void check_pytorch(const Examination& seen, Findings& findings) {
   if (!built_for || built_for->empty()) return;
   const Verdict verdict = fit_torch(seen.toolkit->version, *built_for);
   if (verdict.severity == Severity::fine) return;
-  const bool is_there =
-      seen.index.find({.kind = Request::Kind::number, .number = *built_for}) != nullptr;
+  const bool is_there = seen.index.find(by_number(*built_for)) != nullptr;
   findings.push_back(
       {"pytorch", verdict.severity, verdict.reason,
        cat(is_there ? "" : "cudaenv install --for torch && ", seen.select_command("--for torch"))});

@@ -1,5 +1,5 @@
 // cudaenv's own set-up: the shims and the hook.
-#include "core/environment.hpp"
+#include "core/fingerprint.hpp"
 #include "doctor/checks/all.hpp"
 #include "platform/files.hpp"
 
@@ -8,14 +8,13 @@ namespace cudaenv {
 void check_setup(const Examination& seen, Findings& findings) {
   if (!seen.is_selected()) return;
   const Variables& variables = seen.context.variables;
-  const auto ours = [&](const std::string& directory) { return seen.index.owns(directory); };
-  if (std::ranges::none_of(search_path(variables), ours)) {
+  if (!seen.index.is_on_path(variables)) {
     findings.push_back(
         {"shims-off-path", Severity::warning,
          "cudaenv's shims are not on PATH, so only `cudaenv exec` uses the selected toolkit",
          "cudaenv init --install"});
   } else if (!same_file(variables.get("CUDA_HOME"), seen.index.home(seen.toolkit->name)) &&
-             !variables.find("CUDAENV_UNDO")) {
+             !variables.find(undo_variable)) {
     findings.push_back(
         {"no-hook", Severity::warning,
          "this shell has the shims but no hook, so Make, CMake and clang may find another toolkit",

@@ -1,5 +1,4 @@
 // Another nvcc comes before the selected one on PATH.
-#include "core/environment.hpp"
 #include "core/system_tool.hpp"
 #include "core/tools.hpp"
 #include "doctor/checks/all.hpp"
@@ -11,13 +10,12 @@ void check_shadowed(const Examination& seen, Findings& findings) {
   if (!seen.is_selected()) return;
   Strings all;
   for (const auto& directory : search_path(seen.context.variables)) {
-    const std::string nvcc = join_path(directory, program_file("nvcc"));
-    if (is_program(nvcc) && !has(all, nvcc) && !is_ccache(real_path(nvcc).value_or("")))
-      all.push_back(nvcc);
+    const std::string nvcc = nvcc_in(directory);
+    if (is_program(nvcc) && !has(all, nvcc) && !is_ccache(resolved(nvcc))) all.push_back(nvcc);
   }
   if (all.empty() || seen.index.owns(real_path(all.front()).value_or(""))) return;
   const Entry* first = owner_of(all.front(), seen.index);
-  if (first != nullptr && first->toolkit == seen.toolkit->toolkit) return;
+  if (is_same_toolkit(first, *seen.toolkit)) return;
   // An environment that was activated later is meant to beat the global selection.
   const bool is_global = seen.selection->source == Selection::Source::global;
   findings.push_back(

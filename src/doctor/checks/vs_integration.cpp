@@ -34,7 +34,7 @@ void check_vs_integration(const Examination& seen, Findings& findings) {
   for (const char* pattern : {"*.vcxproj", "*/*.vcxproj"}) {
     for (const auto& project : glob(seen.project(), pattern)) {
       const std::string text = read_or_empty(project);
-      const auto named = Version::parse_start(line_after(text, "\\CUDA ").value_or(""));
+      const auto named = Version::after(text, "\\CUDA ");
       if (!named || named->str() == series) continue;
       findings.push_back(
           {"stale-build", Severity::warning,

@@ -34,7 +34,7 @@ Release find_release(const Site& site, const Order& order) {
         cat("the source `conda-forge` plans for this machine only, not ", order.platform));
   }
   if (const Component* fixed = component_named(order.fixed, compiler_package)) {
-    return {order.release, Version::parse(fixed->version).value_or(Version{}), {}};
+    return {order.release, Version::or_empty(fixed->version), {}};
   }
   const std::vector<Version> versions = conda_versions(site, compiler_package);
   Strings offered;
@@ -73,7 +73,7 @@ Strings base_specifications(const Release& release) {
 
 bool is_offered(const Site& site, const Strings& specifications, const Release& release) {
   Strings trial = base_specifications(release);
-  trial.insert(trial.end(), specifications.begin(), specifications.end());
+  append(trial, specifications);
   try {
     return !specifications.empty() && !conda_solve(site, trial).empty();
   } catch (const NotFound&) {
@@ -86,7 +86,7 @@ std::vector<CondaPackage> solve(const Site& site, const Release& release, const 
                                 Strings& optional) {
   const auto solve_all = [&] {
     Strings all = required;
-    all.insert(all.end(), optional.begin(), optional.end());
+    append(all, optional);
     return conda_solve(site, all);
   };
   try {
@@ -126,7 +126,7 @@ Plan plan(const Site& site, const Order& order) {
   Strings required = base_specifications(release);
   Strings optional;
   for (const auto& package : order.fixed) {
-    required.push_back(cat(package.name, "==", package.version, "=", package.edition));
+    required.push_back(exact_specification(package));
   }
   for (const auto& item : catalogue()) {
     if (!is_wanted(item, order.parts) || item.name == "cuda_nvcc") continue;
@@ -155,7 +155,7 @@ Plan offer(const Site& site, const Order& order) {
   const Release release = find_release(site, order);
   Strings optional;
   for (const auto& item : catalogue()) {
-    for (auto& each : specifications_of(item, release, {})) optional.push_back(std::move(each));
+    append(optional, specifications_of(item, release, {}));
   }
   const std::vector<CondaPackage> packages =
       solve(site, release, base_specifications(release), optional);

@@ -87,8 +87,9 @@ Plan find_release(const Site& site, const Order& order) {
     plan.components = {runfile.component};
   }
   // One that was installed from the user's own file may be in no table.
-  if (plan.components.empty() && own != nullptr && order.platform == site.platform())
+  if (plan.components.empty() && own != nullptr && order.platform == site.platform()) {
     plan.components = {*own};
+  }
   if (plan.components.empty()) {
     throw NotFound(cat("the source `nvidia` has no CUDA ", order.release.str(),
                        order.release.empty() ? "" : " ", "for ", order.platform,
@@ -108,7 +109,7 @@ Component find_cudnn(const Site& site, const Plan& plan, const Version& wanted,
                      const Component* fixed) {
   std::vector<Version> candidates;
   if (fixed != nullptr) {
-    candidates = {Version::parse(fixed->edition).value_or(Version{})};
+    candidates = {Version::or_empty(fixed->edition)};
   } else {
     candidates = listed_releases(site, "cudnn");
     if (candidates.empty() && wanted.size() >= 3) candidates = {wanted.first(3)};
@@ -119,8 +120,9 @@ Component find_cudnn(const Site& site, const Plan& plan, const Version& wanted,
       for (auto& found :
            manifest_components(site, "cudnn", *release, plan.platform, plan.release[0])) {
         found.edition = release->str();
-        if (found.name == "cudnn" && (wanted.size() <= 3 || found.version == wanted.str()))
+        if (found.name == "cudnn" && (wanted.size() <= 3 || found.version == wanted.str())) {
           return found;
+        }
       }
     } catch (const NotFound& error) {
       log::debug(error.what());
@@ -147,8 +149,7 @@ Plan plan(const Site& site, const Order& order) {
     }
     const Component* found = component_named(plan.components, name);
     if (is_whole && catalogue_item(name)->profile != Profile::on_request) continue;
-    if (found == nullptr ||
-        !Version::parse_start(found->version).value_or(Version{}).starts_with(version)) {
+    if (found == nullptr || !found->has_version(version)) {
       throw NotFound(cat("the source `nvidia` has no ", name, version.empty() ? "" : " ",
                          version.str(), " for CUDA ", plan.release.str(), " on ", plan.platform),
                      name == "nccl" ? "add `--source conda-forge`"

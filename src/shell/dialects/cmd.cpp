@@ -6,7 +6,7 @@ namespace cudaenv {
 namespace {
 
 std::string assignment(const std::string& name, const std::string& value) {
-  if (value.find_first_of("\r\n") != std::string::npos) {
+  if (contains_any(value, "\r\n")) {
     throw Error(cat("a batch file cannot hold the line break in ", name));
   }
   // A quote in the value ends the quoting until the next one, and there carets must do instead.
@@ -15,7 +15,7 @@ std::string assignment(const std::string& name, const std::string& value) {
   for (const char c : value) {
     if (c == '"') quoted = !quoted;
     if (c == '%') escaped += '%';
-    if (!quoted && contains("^&|<>()", std::string_view(&c, 1))) escaped += '^';
+    if (!quoted && contains("^&|<>()", c)) escaped += '^';
     escaped += c;
   }
   return cat("@set \"", name, "=", escaped, "\"\r\n");

@@ -1,14 +1,14 @@
 // `.env` files. Their readers agree only on bare values and on single quotes around one line, so
 // any other value is refused rather than written in a way that some of them would expand.
-#include "core/log.hpp"
 #include "core/quoting.hpp"
+#include "platform/error.hpp"
 #include "shell/dialect.hpp"
 
 namespace cudaenv {
 namespace {
 
 std::string quoted(const std::string& name, const std::string& value) {
-  const auto holds = [&](const char* any) { return value.find_first_of(any) != std::string::npos; };
+  const auto holds = [&](const char* any) { return contains_any(value, any); };
   if (value.empty() || pasteable(value) == value) return value;
   if (!holds("\r\n") && !contains(value, "${") && !contains(value, "\\\\") &&
       !value.ends_with('\\')) {
@@ -22,8 +22,9 @@ std::string quoted(const std::string& name, const std::string& value) {
 
 std::string render(const Changes& changes) {
   std::string text;
-  for (const auto& [name, value] : changes)
+  for (const auto& [name, value] : changes) {
     text += cat(name, "=", quoted(name, value.value_or("")), "\n");
+  }
   return text;
 }
 

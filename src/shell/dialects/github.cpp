@@ -8,7 +8,7 @@ std::string render(const Changes& changes) {
   std::string text;
   for (const auto& change : changes) {
     const std::string value = change.value.value_or("");
-    if (value.find_first_of("\r\n") == std::string::npos) {
+    if (!contains_any(value, "\r\n")) {
       text += cat(change.name, "=", value, "\n");
       continue;
     }

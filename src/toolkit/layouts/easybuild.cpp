@@ -1,7 +1,6 @@
 // EasyBuild: a classic tree in `<prefix>/software/CUDA/<version>`, or in `CUDAcore`.
 #include "platform/files.hpp"
 #include "toolkit/classic.hpp"
-#include "toolkit/cuda_files.hpp"
 
 namespace cudaenv {
 namespace {

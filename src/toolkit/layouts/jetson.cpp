@@ -1,4 +1,5 @@
 // JetPack: a classic tree with `targets/aarch64-linux`, on a machine that runs Linux for Tegra.
+#include "compat/driver.hpp"
 #include "platform/files.hpp"
 #include "toolkit/classic.hpp"
 #include "toolkit/layout.hpp"
@@ -8,8 +9,7 @@ namespace {
 
 std::optional<Anatomy> recognize(const std::string& directory, const Context& context) {
   const std::string include = join_path(directory, "targets/aarch64-linux/include");
-  if (!exists(include) || !exists(context.system_path("/etc/nv_tegra_release")))
-    return std::nullopt;
+  if (!exists(include) || !is_jetson(context)) return std::nullopt;
   auto anatomy = recognize_classic(directory);
   if (anatomy) anatomy->include_directories.push_back(include);
   return anatomy;

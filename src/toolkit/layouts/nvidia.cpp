@@ -1,7 +1,6 @@
 // NVIDIA's runfile, deb and rpm, and any other classic tree.
 #include "platform/files.hpp"
 #include "toolkit/classic.hpp"
-#include "toolkit/cuda_files.hpp"
 
 namespace cudaenv {
 namespace {

@@ -1,13 +1,9 @@
 // Spack: a classic tree in `opt/spack/<platform>/[<compiler>/]cuda-<version>-<hash>`.
 #include "platform/files.hpp"
 #include "toolkit/classic.hpp"
-#include "toolkit/cuda_files.hpp"
 
 namespace cudaenv {
 namespace {
-
-constexpr std::string_view nested =
-    "opt/spack/*/cuda-* opt/spack/*/*/cuda-* */cuda-*-* */*/cuda-*-*";
 
 std::optional<Anatomy> recognize(const std::string& directory, const Context& /*context*/) {
   constexpr size_t hash_length = 32;
@@ -34,7 +30,7 @@ const Layout spack_layout{
     .recognize = recognize,
     .describe = describe_classic,
     .usual_places = usual_places,
-    .nested = nested,
+    .nested = "opt/spack/*/cuda-* opt/spack/*/*/cuda-* */cuda-*-* */*/cuda-*-*",
 };
 
 }  // namespace cudaenv

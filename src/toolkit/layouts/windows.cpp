@@ -22,8 +22,9 @@ Contents describe(const std::string& directory) {
   for (const char* pattern : {"bin/*.exe", "libnvvp/nvvp.exe"}) {
     for (const auto& path : glob(directory, pattern)) {
       const std::string name = program_name(path);
-      if (is_conda(directory) ? is_cuda_tool(name) : is_tool_of_own_bin(name))
+      if (is_conda(directory) ? is_cuda_tool(name) : is_tool_of_own_bin(name)) {
         contents.tools.emplace(name, path);
+      }
     }
   }
   link_first(contents, "include", {join_path(directory, "include")});
@@ -35,15 +36,16 @@ Contents describe(const std::string& directory) {
 Strings usual_places(const Context& context) {
   Strings places;
   Strings program_files{context.variables.get("ProgramFiles")};
-  for (const auto& drive : local_drives())
+  for (const auto& drive : local_drives()) {
     program_files.push_back(join_path(drive, "Program Files"));
+  }
   for (const auto& directory : program_files) {
-    for (auto& place : glob(directory, "NVIDIA GPU Computing Toolkit/CUDA/v*"))
-      places.push_back(std::move(place));
+    append(places, glob(directory, "NVIDIA GPU Computing Toolkit/CUDA/v*"));
   }
   for (const auto& entry : context.variables.entries()) {
-    if (lower(entry).starts_with("cuda_path_v"))
+    if (lower(entry).starts_with("cuda_path_v")) {
       places.push_back(entry.substr(entry.find('=') + 1));
+    }
   }
   return places;
 }
