@@ -3,15 +3,33 @@
 #include "core/log.hpp"
 #include "core/selection.hpp"
 #include "platform/files.hpp"
+#include "platform/process.hpp"
 
 namespace cudaenv {
+namespace {
+
+/// conda's list outlives its environments, and another user can take the place of one that was
+/// below a directory such as /tmp.
+bool is_exposed(std::string path) {
+  for (; parent_of(path) != path; path = parent_of(path)) {
+    const std::uint32_t owner = file_status(path, Links::keep).value_or(FileStatus{}).owner;
+    if (owner != user_id() && owner != 0 && is_world_writable(parent_of(path))) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 Strings conda_environments(const Context& context) {
   const std::string home = context.user_home();
   Strings found{context.variables.get("CONDA_PREFIX")};
   if (!home.empty()) {
     for (const auto& line : lines(read_or_empty(join_path(home, ".conda/environments.txt")))) {
-      found.emplace_back(trim(line));
+      const std::string listed_path(trim(line));
+      if (is_absolute(listed_path) && !is_world_writable(listed_path) && !is_exposed(listed_path) &&
+          !is_exposed(resolved(listed_path))) {
+        found.push_back(listed_path);
+      }
     }
   }
   Strings bases{context.variables.get("MAMBA_ROOT_PREFIX"), context.system_path("/opt/conda")};

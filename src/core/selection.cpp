@@ -28,9 +28,7 @@ void walk_upward(const Context& context, const Visit& visit) {
 
 /// Anyone could have left such a file in /tmp for everyone who works below it.
 bool is_strangers(const FileStatus& pin, const std::string& directory) {
-  if (pin.owner == user_id()) return false;
-  const auto status = file_status(directory);
-  return status && status->world_writable;
+  return pin.owner != user_id() && is_world_writable(directory);
 }
 
 bool is_in_user_home(const std::string& pin, const Context& context) {

@@ -19,6 +19,11 @@ bool is_program(const std::string& path) {
   return status && status->type == FileType::regular && status->executable;
 }
 
+bool is_world_writable(const std::string& path) {
+  const auto status = file_status(path);
+  return status && status->world_writable;
+}
+
 bool same_file(const std::string& a, const std::string& b) {
   const auto first = file_status(a);
   const auto second = first ? file_status(b) : std::nullopt;

@@ -32,6 +32,7 @@ bool exists(const std::string& path);
 bool is_directory(const std::string& path);
 /// A regular file that can be run.
 bool is_program(const std::string& path);
+bool is_world_writable(const std::string& path);
 bool same_file(const std::string& a, const std::string& b);
 
 /// Changes whenever the size or the time of one of the paths does.

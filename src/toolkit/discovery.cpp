@@ -26,11 +26,6 @@ bool is_shim(const std::string& program) {
   return place && exists(place->root.index_file());
 }
 
-bool is_world_writable(const std::string& path) {
-  const auto status = file_status(path);
-  return status && status->world_writable;
-}
-
 Strings usual_places(const Context& context) {
   Strings places;
   for (const Layout* layout : layouts()) {
