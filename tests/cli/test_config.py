@@ -62,3 +62,9 @@ def test_an_unknown_key_is_a_warning(box):
     write(box.root / "config.toml", '\ufeffsearchpath = "/x"\n')
     warning = box.run("cudaenv", "config").stderr
     assert "line 1: there is no setting `searchpath`" in warning and "`search_path`?" in warning
+
+
+def test_a_negative_number_is_a_wrong_value_and_not_a_flag(box):
+    assert "`timeout` cannot be `-1`" in box.fails("cudaenv", "config", "timeout", "-1")
+    assert "`-12.4` is not a CUDA version" in box.fails("cudaenv", "local", "-12.4")
+    assert "there is no target `-1`" in box.fails("cudaenv", "local", "--for", "-1")
