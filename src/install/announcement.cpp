@@ -14,12 +14,8 @@ constexpr std::uint64_t expansion = 3;
 
 void announce(const Site& site, const Decision& decision) {
   const Plan& plan = decision.plan;
-  Components missing = plan.components;
-  if (decision.earlier && decision.earlier->plan) {
-    std::erase_if(missing, [&](const Component& each) {
-      return differences({each}, decision.earlier->plan->components).empty();
-    });
-  }
+  const Components missing =
+      without(plan.components, taken_over(decision.earlier ? &*decision.earlier : nullptr, plan));
   std::uint64_t download = 0;
   for (const auto& each : missing) {
     download += each.size - std::min(each.size, source_named(plan.source).cached(site, each));

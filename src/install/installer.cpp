@@ -101,17 +101,9 @@ Decision start_afresh(Plan plan, const Wish& wish, const Root& root, const Index
 Components check_against_lock(const Installed& toolkit, const Plan& locked,
                               const std::string& path) {
   const Plan& old = *toolkit.plan;
-  Components expected;
-  Components surplus;
-  Strings surplus_names;
-  for (const auto& each : locked.components) {
-    if (component_named(old.components, each.name) != nullptr) expected.push_back(each);
-  }
-  for (const auto& each : old.components) {
-    if (component_named(locked.components, each.name) != nullptr) continue;
-    surplus.push_back(each);
-    surplus_names.push_back(each.name);
-  }
+  const Components expected =
+      without(locked.components, without(locked.components, old.components));
+  Components surplus = without(old.components, locked.components);
   const Strings clashes =
       old.source == locked.source && old.release == locked.release
           ? differences(expected, old.components)
@@ -124,7 +116,9 @@ Components check_against_lock(const Installed& toolkit, const Plan& locked,
                 "installed");
   }
   if (!surplus.empty()) {
-    log::warn(cat(differs, ": it also has ", listed(surplus_names)),
+    Strings names;
+    for (const auto& each : surplus) names.push_back(each.name);
+    log::warn(cat(differs, ": it also has ", listed(names)),
               "`cudaenv install --force` takes that away");
   }
   return surplus;

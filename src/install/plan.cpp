@@ -11,6 +11,13 @@ const Component* component_named(const Components& components, std::string_view 
   return found == components.end() ? nullptr : &*found;
 }
 
+Components without(Components components, const Components& others) {
+  std::erase_if(components, [&](const Component& each) {
+    return component_named(others, each.name) != nullptr;
+  });
+  return components;
+}
+
 Strings differences(const Components& wanted, const Components& actual) {
   Strings found;
   for (const auto& component : wanted) {

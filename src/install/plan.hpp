@@ -32,6 +32,9 @@ using Components = std::vector<Component>;
 
 const Component* component_named(const Components& components, std::string_view name);
 
+/// Those of `components` whose names are not in `others`.
+Components without(Components components, const Components& others);
+
 /// In words, each component of `wanted` that `actual` lacks or has in another version.
 Strings differences(const Components& wanted, const Components& actual);
 

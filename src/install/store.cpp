@@ -43,7 +43,9 @@ void check_toolkit(const std::string& directory, const Plan& plan, const Context
 }  // namespace
 
 std::optional<Plan> read_record(const std::string& directory) {
-  const std::string record = join_path(directory, record_name);
+  // On Windows, a conda environment's toolkit is its `Library`.
+  const bool is_inner = on_windows && base_name(directory) == "Library";
+  const std::string record = join_path(is_inner ? parent_of(directory) : directory, record_name);
   try {
     const auto lock = read_lock(record);
     if (lock && !lock->platforms.empty()) {
@@ -75,17 +77,22 @@ FileLock lock_store(const Root& root) {
   return FileLock::acquire(path, Wait::yes).value();
 }
 
+Components taken_over(const Installed* earlier, const Plan& plan) {
+  const bool grows = earlier != nullptr && earlier->plan && earlier->plan->source == plan.source &&
+                     differences(earlier->plan->components, plan.components).empty();
+  return grows ? earlier->plan->components : Components{};
+}
+
 void install_toolkit(const Site& site, const Plan& plan, const std::string& name,
                      const Installed* earlier) {
   const Root& root = site.context.root;
   const std::string directory = new_directory(root, name);
-  const bool grows = earlier != nullptr && earlier->plan && earlier->plan->source == plan.source &&
-                     differences(earlier->plan->components, plan.components).empty();
+  const Components present = taken_over(earlier, plan);
   create_directories(root.toolkits());
   try {
     source_named(plan.source)
-        .build(site, plan, directory, grows ? earlier->registration.directory : "",
-               grows ? earlier->plan->components : Components{});
+        .build(site, plan, directory, present.empty() ? "" : earlier->registration.directory,
+               present);
     check_toolkit(directory, plan, site.context);
     write_label(directory, plan.release);
     write_lock(join_path(directory, record_name), lock_of(plan));

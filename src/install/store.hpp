@@ -28,6 +28,10 @@ std::vector<Installed> installed_toolkits(const Root& root);
 /// Installations, removals and cleaning the cache take turns. Says so if it has to wait.
 FileLock lock_store(const Root& root);
 
+/// The components that the new toolkit takes over from `earlier`, which may be null: all of them,
+/// or none if any is replaced.
+Components taken_over(const Installed* earlier, const Plan& plan);
+
 /// Builds the toolkit and registers it under `name`, in place of `earlier` if that is not null.
 void install_toolkit(const Site& site, const Plan& plan, const std::string& name,
                      const Installed* earlier);

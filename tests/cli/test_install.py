@@ -72,8 +72,11 @@ def test_cudnn_is_matched_to_the_major(site, mirror):
     library = site.home_of("12.3.2/lib64/libcudnn.so")
     site.run("cudaenv", "install", "12.3", "--with", "cudnn")
     assert library.read_text() == "9.10.2 for 12"
-    site.run("cudaenv", "install", "12.3", "--with", "cudnn=8.9")
-    site.run("cudaenv", "install", "12.3", "--with", "cudnn,gdb")
+    # Replacing one component unpacks all of them again, and adding one does not.
+    replaced = site.run("cudaenv", "install", "12.3", "--with", "cudnn=8.9").stderr
+    assert ": 4 components, " in replaced and "[4/4]" in replaced
+    added = site.run("cudaenv", "install", "12.3", "--with", "cudnn,gdb").stderr
+    assert ": 1 component, " in added and "[1/1]" in added
     assert library.read_text() == "8.9.6 for 12"
     assert "no cuDNN 9.14 for CUDA 12" in site.fails("cudaenv", "install", "12.3",
                                                      "--with", "cudnn=9.14")

@@ -118,3 +118,18 @@ def test_nvvp_and_a_tool_that_the_toolkit_lacks(pinned):
 def test_a_bad_pin(pinned, pin, said):
     write(pinned.box.cwd / ".cuda-version", pin)
     assert said in pinned.box.fails(*pinned.nvcc)
+
+
+def test_a_toolkit_from_conda_forge_is_matched_with_its_lock(windows):
+    box = windows.box
+    windows.toolkit("12.4.131", box.top / "env/Library")
+    (box.top / "env/conda-meta").mkdir()
+    record = ('format = 1\nsource = "conda-forge"\nrelease = "12.4.1"\nprofile = "minimal"\n'
+              '[platforms.windows-x86_64]\n'
+              f'cuda-nvcc-tools = {{ version = "12.4.131", sha256 = "{"a" * 64}" }}\n')
+    write(box.top / "env/cudaenv.toml", record)
+    write(windows.root / "installed/12.4.1.path", f"cudaenv-toolkit 1\n{dos(box.top / 'env')}\n")
+    windows.cudaenv("local", "12.4.1")
+    for lock, differs in ((record, False), (record.replace("aaaa", "bbbb"), True)):
+        write(box.cwd / "cuda.lock", lock)
+        assert ("lock-differs" in windows.cudaenv("doctor", status=None).stdout) == differs

@@ -171,10 +171,7 @@ Plan offer(const Site& site, const Order& order) {
 
 void build(const Site& site, const Plan& plan, const std::string& toolkit, const std::string& base,
            const Components& present) {
-  Components missing = plan.components;
-  std::erase_if(missing, [&](const Component& each) {
-    return component_named(present, each.name) != nullptr;
-  });
+  const Components missing = without(plan.components, present);
   const std::string scratch = toolkit + "_0";
   const Strings trees = fetch_and_unpack(site, missing, scratch);
 
