@@ -1,11 +1,13 @@
 """The packages, unpacked anywhere and used by someone who is not root."""
+import re
 import shutil
 import subprocess
 import zipfile
 
 import pytest
 
-from support import provision, standins
+from support import provision, repack, standins
+from support.mirror import PLATFORM
 from support.provision import built_by
 from support.sandbox import BUILD, PREFIX, REPOSITORY
 from support.wine import BUILD as WINDOWS_BUILD, Windows, wine_server
@@ -58,6 +60,21 @@ def test_one_installation_serves_several_users(box, generator):
         assert result == f"{built_by('12.4')}\n{home}/.cudaenv/versions/12.4"
 
 
+@pytest.mark.full
+def test_on_a_kernel_with_only_the_system_calls_of_centos_7(box, mirror):
+    headers = provision.conda("centos-7", "kernel-headers_linux-64=3.10")
+    known = re.findall(r"__NR_(\w+)", next(headers.glob("**/asm/unistd_64.h")).read_text())
+    repack.publish_real_12_4(mirror)
+    shutil.copy(provision.REPORT, box.cwd)
+    log = box.top / "calls"
+    result = box.run(provision.program("strace"), "-f", "-o", log, "-e", "status=failed", "-e",
+                     f"inject=!?{',?'.join(known)}:error=ENOSYS", "bash", "-ec",
+                     'eval "$(cudaenv init -)"; cudaenv install 12.4; cudaenv local 12.4; '
+                     'nvcc report.cu; ./a.out')
+    assert result.stdout == built_by("12.4") + "\n"
+    assert re.search(r"clone3.*INJECTED", log.read_text())
+
+
 def test_the_windows_zip(box):
     with zipfile.ZipFile(package(WINDOWS_BUILD, "ZIP", box.top / "packages")) as archive:
         archive.extractall(box.top / "unpacked")
@@ -72,7 +89,7 @@ def test_the_windows_zip(box):
 
 
 @pytest.mark.full
-def test_arm_under_qemu(box):
+def test_arm_under_qemu(box, mirror):
     provision.program("aarch64-linux-gnu-g++")
     build = BUILD.with_name(BUILD.name + "-aarch64")
     provision.quietly("cmake", "-G", "Ninja", "-S", REPOSITORY, "-B", build,
@@ -85,6 +102,14 @@ def test_arm_under_qemu(box):
     box.run(qemu, "bin/cudaenv", "local", "12.4")
     assert box.out(qemu, box.root / "shims/nvcc") == "nvcc 12.4.131"
     assert box.home_of("12.4/targets/sbsa-linux/include/cuda.h").exists()
+
+    # This build has no libcrypto, so its checksums come from sha256sum.
+    mirror.release("12.3.2", "12.3.107", others=["linux-sbsa"])
+    assert "wrong SHA-256" in box.fails(qemu, "bin/cudaenv", "install", "12.3")
+    mirror.edit("12.3.2", lambda manifest: [entry.update({"linux-sbsa": entry[PLATFORM]})
+                                            for entry in manifest.values() if PLATFORM in entry])
+    box.run(qemu, "bin/cudaenv", "install", "12.3")
+    assert box.out(qemu, box.root / "shims/nvcc", "+12.3") == "nvcc 12.3.107"
 
 
 def test_the_manual_page_is_the_table_of_commands(box):

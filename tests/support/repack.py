@@ -1,5 +1,7 @@
 """A real toolkit, cut into components as NVIDIA's archives have it."""
+import os
 import shutil
+import subprocess
 
 from support import provision, standins
 from support.sandbox import write
@@ -32,3 +34,22 @@ def publish_real_12_4(mirror):
                 shutil.copy(path, copy, follow_symlinks=False)
     write(trees[0] / "bin/nvcc.profile", PROFILE)
     mirror.publish("12.4.1", trees)
+
+
+def slim(version, top):
+    """Fills `top` with the few files of a real toolkit that turn a kernel into PTX."""
+    source = provision.toolkit(version)
+    include = source / "targets" / standins.TARGET / "include"
+    needed = subprocess.run([source / "bin/nvcc", "-M", "-x", "cu", "/dev/null"], check=True,
+                            capture_output=True, text=True).stdout.split()
+    files = {name: source / name
+             for name in ("bin/nvcc", "nvvm/bin/cicc", "nvvm/libdevice/libdevice.10.bc")}
+    for header in map(os.path.realpath, needed):
+        if header.startswith(str(include.resolve())):
+            files[f"include/{os.path.relpath(header, include.resolve())}"] = header
+    for name, original in files.items():
+        (top / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(original, top / name)
+    write(top / "bin/nvcc.profile", "CICC_PATH = $(_HERE_)/../nvvm/bin\n" + PROFILE)
+    standins.libraries(top / "lib", version)
+    return top
