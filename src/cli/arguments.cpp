@@ -45,8 +45,9 @@ Arguments parse_flags(const Command& command, const Strings& words) {
   std::vector<const char*> argv{"cudaenv"};
   for (const auto& word : words) {
     // No flag is a digit, so `-1` is left to the command, which can say what is wrong with it.
-    if (word.size() > 1 && word[0] == '-' && is_digit(word[1]) && argv.back()[0] != '-')
+    if (word.size() > 1 && word[0] == '-' && is_digit(word[1]) && argv.back()[0] != '-') {
       argv.push_back("--");
+    }
     argv.push_back(word.c_str());
   }
   try {

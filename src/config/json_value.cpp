@@ -17,9 +17,9 @@ const json& view(const std::shared_ptr<const void>& node) {
 }  // namespace
 
 JsonValue JsonValue::parse(std::string_view text) {
-  constexpr int deepest = 16;
-  auto document = std::make_shared<const json>(json::parse(
-      text, [](int depth, json::parse_event_t, json&) { return depth < deepest; }, false));
+  // No callback limits the depth, since with one the library takes quadratic time over an array.
+  // It parses and frees without recursion.
+  auto document = std::make_shared<const json>(json::parse(text, nullptr, false));
   JsonValue value;
   if (!document->is_discarded()) value.node_ = std::move(document);
   return value;

@@ -13,7 +13,7 @@ namespace cudaenv {
 /// an empty value, so nothing here throws. It keeps the library's header out of the other files.
 class JsonValue {
  public:
-  /// Empty unless all of `text` is JSON. Parts that lie very deep are left out.
+  /// Empty unless all of `text` is JSON.
   static JsonValue parse(std::string_view text);
   static JsonValue read(const std::string& path);
 

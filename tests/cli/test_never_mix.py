@@ -98,6 +98,13 @@ def test_local_names_build_directories_of_another_toolkit(machine):
     assert f"meson setup --wipe {machine.cwd}/meson" in warnings
 
 
+def test_a_huge_and_deep_meson_record_is_read_to_its_end(machine):
+    write(machine.cwd / "meson/meson-info/intro-dependencies.json",
+          "[" + "{}," * 400000 + "[" * 100000 + "]" * 100000
+          + ', {"name": "cuda", "version": "10.1"}]')
+    assert "configured for CUDA 10.1" in machine.run("cudaenv", "local", "12.3").stderr
+
+
 def test_directories_that_reach_nvcc_by_other_routes(machine):
     machine.run("cudaenv", "local", "12.3")
     flag = f"-I{machine.home_of('10.0')}/include"
