@@ -105,7 +105,8 @@ class Trial:
         again = self.box.run(*self.command, status=None)
         # A removal that got through has nothing left to remove.
         assert again.returncode == 0 or self.command[1].startswith("un"), (where, again.stderr)
-        assert f"release {self.after}" in self.box.out("cudaenv", "exec", "nvcc", "--version")
+        exact = {"12.4": "V12.4.131", "12.9": "V12.9.86"}[self.after]
+        assert exact in self.box.out("cudaenv", "exec", "nvcc", "--version"), where
         if "cublas" in self.command:
             assert self.box.home_of("12.4.1/lib64/libcublas.so").read_text() == "12.4", where
 
@@ -116,6 +117,7 @@ def test_the_old_selection_still_compiles_and_the_next_command_works(box, mirror
 
     def attempt(*options):
         result = box.run(*trial.strace, "-o", trial.log, *options, *trial.command, status=None)
+        assert result.returncode != 1 or "No space left" in result.stderr, (options, result.stderr)
         return result.returncode, result.stderr
 
     trial.with_each_fault(attempt)
