@@ -7,8 +7,8 @@ set(CMAKE_MSVC_RUNTIME_LIBRARY "MultiThreaded$<$<CONFIG:Debug>:Debug>")
 
 add_library(cudaenv_options INTERFACE)
 target_include_directories(cudaenv_options INTERFACE "${PROJECT_SOURCE_DIR}/src")
-target_precompile_headers(cudaenv_options INTERFACE <algorithm> <array> <chrono> <functional> <map>
-  <memory> <optional> <set> <span> <stdexcept> <string> <vector>)
+set(CUDAENV_COMMON_HEADERS <algorithm> <array> <chrono> <functional> <map> <memory> <optional> <set>
+  <span> <stdexcept> <string> <vector>)
 if(MSVC)
   target_compile_options(cudaenv_options INTERFACE /W3 /utf-8 /permissive- /Zc:preprocessor /bigobj)
 else()
@@ -50,13 +50,18 @@ function(cudaenv_library name)
   list(FILTER sources EXCLUDE REGEX "(${CUDAENV_FOREIGN}|/main|/sha256_.*)\\.cpp$")
   add_library(cudaenv_${name} STATIC ${sources})
   target_link_libraries(cudaenv_${name} PUBLIC cudaenv_options ${ARGN})
+  if(name STREQUAL "platform")
+    target_precompile_headers(cudaenv_platform PRIVATE ${CUDAENV_COMMON_HEADERS})
+  else()
+    target_precompile_headers(cudaenv_${name} REUSE_FROM cudaenv_platform)
+  endif()
 endfunction()
 
 # A program that is installed to `directory`. The build tree has the same shape as the installed
 # one, because the programs find each other by relative paths.
 function(cudaenv_program name directory)
   add_executable(${name} ${ARGN})
-  set_target_properties(${name} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON
+  set_target_properties(${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/${directory}>")
   install(TARGETS ${name} RUNTIME DESTINATION "${directory}")
 endfunction()

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Gets what a build needs. Sourced by install.sh and tests/run.
+# Gets what a build needs. Sourced by install.sh and the scripts of the tests.
 
 say() { printf '%s\n' "$*" >&2; }
 have() { command -v "$1" >/dev/null 2>&1; }
@@ -85,10 +85,11 @@ build_in() {
   build_directory=$2
   shift 2
   mkdir -p "$build_directory"
-  get_libraries "$build_directory/libraries"
+  libraries=${CUDAENV_LIBRARIES:-$build_directory/libraries}
+  get_libraries "$libraries"
   if [ ! -e "$build_directory/CMakeCache.txt" ] && have ninja; then set -- -G Ninja "$@"; fi
   cmake -S "$source_directory" -B "$build_directory" --log-level=WARNING \
-    "-DCMAKE_PREFIX_PATH=$build_directory/libraries/usr" "$@" >/dev/null
+    "-DCMAKE_PREFIX_PATH=$libraries/usr" "$@" >/dev/null
   jobs=$(getconf _NPROCESSORS_ONLN)
   [ "$jobs" -le 8 ] || jobs=8
   if ! cmake --build "$build_directory" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs}" \

@@ -13,6 +13,14 @@ from support.mirror import Mirror  # noqa: E402
 from support.sandbox import Sandbox, link  # noqa: E402
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test in `real/` or `windows/` belongs to the tier of that name."""
+    for item in items:
+        if item.path.parent.name in ("real", "windows"):
+            item.add_marker(item.path.parent.name)
+
+
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport():
     """In CI, whatever a test needs must be there, so a skip is a failure."""

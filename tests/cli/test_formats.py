@@ -41,6 +41,7 @@ def test_github(pinned):
     assert found == wanted(pinned, env=env)
 
 
+@pytest.mark.real
 @pytest.mark.parametrize("value", ["/plain", "/a b#c $HOME `id` \"é\"", "/it's"])
 def test_dotenv(pinned, value):
     dotenv = pytest.importorskip("dotenv")
@@ -62,6 +63,7 @@ def test_cmd(pinned):
     assert f'@set "LD_LIBRARY_PATH={pinned.home_of("10.0")}/lib64:%%x%%&"a^&b""\r' in code
 
 
+@pytest.mark.real
 def test_matlab_in_octave(pinned):
     root = pinned.top / ODD_ROOT
     code = pinned.run("cudaenv", "env", "--format", "matlab", env={"CUDAENV_ROOT": root}).stdout
@@ -86,6 +88,7 @@ def module_system(name):
     return f"source {next(top.glob('**/init/bash'))}"
 
 
+@pytest.mark.real
 @pytest.mark.parametrize("system", ["lmod", "environment-modules"])
 @pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
 def test_modulefiles(machine, system, locale):
@@ -103,6 +106,7 @@ def test_modulefiles(machine, system, locale):
     assert shell.dumped("after")["PATH"] == shell.dumped("before")["PATH"]
 
 
+@pytest.mark.real
 @pytest.mark.parametrize("system", ["lmod", "environment-modules"])
 @pytest.mark.parametrize("whose", ["own", "site"])
 def test_a_module_beats_the_global_selection_but_not_a_pin(machine, system, whose):

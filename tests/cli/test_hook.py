@@ -7,7 +7,12 @@ from support import shells, standins
 from support.sandbox import AWKWARD, link, write
 
 
-@pytest.fixture(params=shells.ALL)
+def in_each_shell(*everywhere):
+    """What the manager decides is the same in every shell, so those tests name none."""
+    return pytest.mark.parametrize("shell", shells.variants(*everywhere), indirect=True)
+
+
+@pytest.fixture
 def shell(request, machine):
     machine.env["PATH"] = machine.env["PATH"].split(":", 1)[1]
     machine.project("a", "10.0")
@@ -20,6 +25,7 @@ def without_bookkeeping(env):
             if not name.startswith("CUDAENV_") and name not in ("PWD", "OLDPWD", "_")}
 
 
+@in_each_shell(*shells.OTHERS)
 def test_it_holds_within_one_command_line(machine, shell):
     machine.run("cudaenv", "global", "12.3")
     result = shell.run(
@@ -35,6 +41,7 @@ def test_it_holds_within_one_command_line(machine, shell):
     assert shell.dumped("global")["CUDA_HOME"] == str(machine.home_of("10.1"))
 
 
+@in_each_shell(*shells.OTHERS)
 def test_leaving_restores_everything_and_keeps_the_users_changes(machine, shell):
     other = machine.local / "cuda-12.3"
     machine.env.update(CUDA_HOME=AWKWARD + "\n\\’", CPATH=f"/{AWKWARD}:{other}/include")
@@ -48,6 +55,7 @@ def test_leaving_restores_everything_and_keeps_the_users_changes(machine, shell)
         **before, "PATH": "/mine:" + before["PATH"], "CUDA_PATH": "/mine"}
 
 
+@in_each_shell(*shells.OTHERS)
 def test_shell_command(machine, shell):
     result = shell.run(
         "cd ../a", "cudaenv shell 10.1 && dump one", "cudaenv shell", "cudaenv shell 12.3",
@@ -61,6 +69,7 @@ def test_shell_command(machine, shell):
     assert shell.dumped("failed")["CUDAENV_VERSION"] == "10.1"
 
 
+@in_each_shell(*shells.OTHERS)
 def test_the_cudaenv_function_passes_arguments_and_status(shell):
     status = shell.pick("$?", fish="$status", pwsh="$LASTEXITCODE")
     result = shell.run("cudaenv exec +10.0 printf '%s,' 10.0 '' -- -x 'a b'",
@@ -68,6 +77,8 @@ def test_the_cudaenv_function_passes_arguments_and_status(shell):
     assert result.stdout == "10.0,,--,-x,a b,7\n"
 
 
+@pytest.mark.crowded
+@in_each_shell()
 def test_path_does_not_grow(machine, shell):
     nested = shell.file(f"{shell.init}\ndump nested\ncd ..\ndump left\n", "nested")
     trips = shell.pick("for i in $(seq 500); do cd ../b; cd ../a; done",
@@ -85,6 +96,7 @@ def test_path_does_not_grow(machine, shell):
 
 
 @pytest.mark.parametrize("pin, said", [("11.8", "is not installed"), ("$(touch x)", "not a CUDA")])
+@in_each_shell()
 def test_an_unusable_pin_is_reported_once_and_leaves_no_toolkit(machine, shell, pin, said):
     machine.env["CUDA_HOME"] = str(link(machine.local / "cuda", "cuda-12.3"))
     bad = machine.project(AWKWARD, pin)
@@ -100,6 +112,7 @@ def test_an_unusable_pin_is_reported_once_and_leaves_no_toolkit(machine, shell, 
     assert "CUDAENV_ERROR" not in shell.dumped("good") and not (bad / "x").exists()
 
 
+@in_each_shell()
 def test_under_system_only_path_changes(machine, shell):
     link(machine.local / "cuda", "cuda-12.3")
     shell.run("dump after", before="dump before")
@@ -108,6 +121,7 @@ def test_under_system_only_path_changes(machine, shell):
                      "PATH": f"{machine.home_of('12.3')}/bin:{machine.root}/shims:{before['PATH']}"}
 
 
+@in_each_shell(*shells.OTHERS)
 def test_a_root_with_awkward_characters_and_a_lock_that_is_held(machine, shell):
     root = machine.top / "it's é ’ (a) &%@ root"
     machine.run("cudaenv", "global", "10.0", env={"CUDAENV_ROOT": root})
@@ -119,12 +133,14 @@ def test_a_root_with_awkward_characters_and_a_lock_that_is_held(machine, shell):
     assert shell.dumped("it")["CUDA_HOME"] == f"{root}/versions/10.0"
 
 
+@in_each_shell()
 def test_broken_settings_do_not_break_the_shell(machine, shell):
     write(machine.root / "config.toml", "broken")
     assert "config.toml, line 1" in shell.run("cd ../a && dump a").stderr
     assert shell.dumped("a")["CUDA_HOME"] == str(machine.home_of("10.0"))
 
 
+@in_each_shell()
 def test_entering_names_a_stale_build_directory_once(machine, shell):
     write(machine.top / "a/build/CMakeCache.txt",
           f"CMAKE_CUDA_COMPILER:FILEPATH={machine.home_of('12.3')}/bin/nvcc\n")
@@ -132,7 +148,7 @@ def test_entering_names_a_stale_build_directory_once(machine, shell):
     assert shell.run("cudaenv local 10.1", cwd=machine.top / "a").stderr.count("not 10.1") == 1
 
 
-@pytest.mark.parametrize("name", ["bash", "zsh", "dash"])
+@pytest.mark.parametrize("name", ["bash", pytest.param("zsh", marks=pytest.mark.real), "dash"])
 def test_subshells_and_the_shell_is_recognised(machine, name):
     machine.project("a", "10.0")
     text = 'eval "$(cudaenv init -)"; (cd ../a && echo "$CUDA_HOME"); echo "${CUDA_HOME-none}"'

@@ -63,6 +63,7 @@ def test_a_failure_names_its_cause_and_the_next_run_succeeds(site, mirror, patte
     site.run(*INSTALL)
 
 
+@pytest.mark.real  # curl takes seconds to notice, each time
 def test_a_stall(site, mirror):
     mirror.ranges = False
     mirror.fail("json", *["stall"] * 99)
@@ -147,6 +148,7 @@ def test_a_kill_during_a_download_loses_nothing(site, mirror):
     assert len(list(site.root.glob("toolkits/*"))) == 1
 
 
+@pytest.mark.crowded
 def test_a_kill_at_each_rename_while_a_toolkit_grows(site):
     site.run(*INSTALL, "--profile", "minimal")
     grow = (*INSTALL, "--profile", "default")

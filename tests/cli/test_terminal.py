@@ -6,6 +6,8 @@ import pytest
 from support import provision, shells, standins
 from support.sandbox import link, write
 
+pytestmark = pytest.mark.real
+
 
 @pytest.fixture(params=shells.ALL)
 def shell(request, machine):

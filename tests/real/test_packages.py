@@ -75,6 +75,7 @@ def test_on_a_kernel_with_only_the_system_calls_of_centos_7(box, mirror):
     assert re.search(r"clone3.*INJECTED", log.read_text())
 
 
+@pytest.mark.windows
 def test_the_windows_zip(box):
     with zipfile.ZipFile(package(WINDOWS_BUILD, "ZIP", box.top / "packages")) as archive:
         archive.extractall(box.top / "unpacked")

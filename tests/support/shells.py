@@ -5,10 +5,20 @@ import shlex
 import signal
 import time
 
+import pytest
+
 from support import provision
 from support.sandbox import parse_environment, script, write
 
-ALL = ["bash", "bash-4", "zsh", "fish", "pwsh"]
+
+def variants(*everywhere):
+    """Every shell as a test's parameter. Those but bash and the named ones are left to `--full`."""
+    return ["bash", *(pytest.param(name, marks=[pytest.mark.real] + (
+        [] if name in everywhere else [pytest.mark.full])) for name in OTHERS)]
+
+
+OTHERS = ("bash-4", "zsh", "fish", "pwsh")
+ALL = variants(*OTHERS)
 
 
 class Shell:
