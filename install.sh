@@ -42,7 +42,7 @@ build_in "$source" "$build"
 cmake --install "$build" --prefix "$scratch/stage" >/dev/null
 
 # Each file goes in by a rename, so that builds that are running never meet half of one.
-root=$("$scratch/stage/bin/cudaenv" root)
+root=$("$scratch/stage/bin/cudaenv" root --check)
 (cd "$scratch/stage" && find . -type f) | sort -r | while IFS= read -r file; do
   mkdir -p "$root/${file%/*}"
   cmp -s "$scratch/stage/$file" "$root/$file" && continue

@@ -6,3 +6,5 @@ cudaenv_program(shim libexec/cudaenv main.cpp ${arena})
 cudaenv_program(unchanged libexec/cudaenv unchanged.cpp ${arena})
 target_link_libraries(shim PRIVATE cudaenv_core)
 target_link_libraries(unchanged PRIVATE cudaenv_core)
+
+include(Unusable.cmake)

@@ -8,9 +8,9 @@
 #include "core/index.hpp"
 #include "core/launch.hpp"
 #include "core/log.hpp"
+#include "core/probing.hpp"
 #include "core/system_tool.hpp"
 #include "core/tools.hpp"
-#include "platform/files.hpp"
 
 namespace cudaenv {
 namespace {
@@ -20,42 +20,38 @@ struct Situation {
   std::optional<Index> index;
 };
 
-std::optional<Situation> situation_at(const std::string& path, const Variables& variables) {
+std::optional<Situation> situation_at(const std::string& path, const Context& context) {
   auto shim = shim_place(path);
   if (!shim) return std::nullopt;
   // A bound shim's home means nothing in any other root.
-  const std::string chosen = variables.get("CUDAENV_ROOT");
+  const std::string chosen = context.expand_tilde(context.variables.get("CUDAENV_ROOT"));
   if (shim->home.empty() && is_absolute(chosen)) shim->root.path = normalize(chosen);
   try {
     return Situation{*shim, read_index(shim->root)};
   } catch (const Error&) {
-    return Situation{*shim, std::nullopt};  // a later release's index, which its manager can read
+    return Situation{*shim, std::nullopt};  // the manager reads it, or says why not
   }
 }
 
-Situation locate(const Variables& variables) {
+Situation locate(const Context& context) {
   // The caller's spelling costs no system call, but it may be that of a link to the shim.
-  auto situation = situation_at(normalize(started_path()), variables);
-  if (!situation || !situation->index) situation = situation_at(own_path(), variables);
+  auto situation = situation_at(normalize(started_path()), context);
+  if (!situation || !situation->index) situation = situation_at(own_path(), context);
   if (!situation) {
-    throw Error(cat(own_path(), " is a cudaenv shim outside its root"),
-                "link to the one in `shims/` rather than copy it");
+    throw Error(cat(own_path(), shim_signature), "link to the one in `shims/` rather than copy it");
   }
   return std::move(*situation);
 }
 
 /// Returns only if the manager is needed.
-void run_common_case(const Situation& situation, const Strings& arguments, const Context& context) {
-  if (!situation.index) return;
+void run_common_case(Situation& situation, const Strings& arguments, const Context& context) {
+  if (!situation.index || !situation.index->adopt_search_path(context)) return;
   try {
     const Launch launch =
         plan_launch(situation.shim, arguments, context, *situation.index, Libraries::set);
     // Whether a debugger or a profiler gets LD_LIBRARY_PATH depends on the settings.
-    if (launch.entry != nullptr &&
-        (!is_build_tool(situation.shim.tool) || !launch.entry->is_current())) {
-      return;
-    }
-    if (launch.warn_afterwards || launch.lacks_msvc) return;
+    if (launch.entry != nullptr && !is_build_tool(situation.shim.tool)) return;
+    if (launch.warn_afterwards || launch.lacks_msvc || launch.doubts_gcc) return;
     log::warn(launch.warnings);
     log::debug("running ", launch.invocation.program);
     replace_process(launch.invocation);
@@ -64,12 +60,21 @@ void run_common_case(const Situation& situation, const Strings& arguments, const
   }
 }
 
-[[noreturn]] void hand_over(const ShimPlace& shim, Strings arguments, const Context& context) {
-  auto manager = read_value_file("manager", shim.root.manager_file());
-  if (!manager || !is_program(*manager)) {
-    manager = join_path(shim.root.path, "bin", program_file("cudaenv"));
-  }
-  if (!is_program(*manager)) manager = find_trusted("cudaenv", context.variables);
+/// Each machine that shares the root may have cudaenv in another place.
+std::optional<std::string> find_manager(const Situation& situation, const Context& context) {
+  Strings managers{if_readable([&] {
+                     return read_value_file(formats::manager, context.root.manager_file());
+                   }).value_or("")};
+  for (const auto& each : situation.index.value_or(Index{}).installations)
+    managers.insert(managers.begin() + 1, each.manager);
+  managers.push_back(join_path(context.root.path, "bin", program_file("cudaenv")));
+  const auto found = std::ranges::find_if(managers, can_run);
+  return found != managers.end() ? *found : find_trusted("cudaenv", context.variables);
+}
+
+[[noreturn]] void hand_over(const Situation& situation, Strings arguments, const Context& context) {
+  const ShimPlace& shim = situation.shim;
+  const auto manager = find_manager(situation, context);
   if (!manager) {
     throw Error(
         cat("the shim for `", shim.tool, "` needs the `cudaenv` program and cannot find it"),
@@ -83,11 +88,11 @@ void run_common_case(const Situation& situation, const Strings& arguments, const
 [[noreturn]] void run(Strings arguments) {
   Context context = current_context();
   log::start(context.variables);
-  const Situation situation = locate(context.variables);
+  Situation situation = locate(context);
   context.root = situation.shim.root;
   if (arguments.empty()) arguments.push_back(situation.shim.tool);
   run_common_case(situation, arguments, context);
-  hand_over(situation.shim, std::move(arguments), context);
+  hand_over(situation, std::move(arguments), context);
 }
 
 }  // namespace

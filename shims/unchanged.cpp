@@ -8,7 +8,7 @@ int main(int argc, char** argv) {
   cudaenv::Context context = cudaenv::current_context();
   const auto arguments = cudaenv::program_arguments(argc, argv);
   if (arguments.size() != 2) return 2;
-  const std::string chosen = context.variables.get("CUDAENV_ROOT");
+  const std::string chosen = context.expand_tilde(context.variables.get("CUDAENV_ROOT"));
   context.root.path = cudaenv::is_absolute(chosen) ? cudaenv::normalize(chosen) : arguments[1];
   return cudaenv::is_as_seen(context) ? 0 : 1;
 }

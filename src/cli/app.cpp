@@ -2,19 +2,19 @@
 
 #include "compat/python.hpp"
 #include "compat/vcvars.hpp"
+#include "core/installation.hpp"
+#include "core/launch.hpp"
 #include "core/log.hpp"
 #include "core/system_tool.hpp"
 #include "install/lock_file.hpp"
-#include "platform/process.hpp"
+#include "platform/files.hpp"
 
 namespace cudaenv {
 namespace {
 
 Root choose_root(const Context& context) {
-  std::string path = expand_tilde(context.variables.get("CUDAENV_ROOT"), context);
-  if (path.empty() && !context.user_home().empty()) {
-    path = join_path(context.user_home(), ".cudaenv");
-  }
+  std::string path = context.expand_tilde(context.variables.get("CUDAENV_ROOT"));
+  if (path.empty()) path = default_root(context);
   constexpr const char* hint = "set CUDAENV_ROOT to a plain absolute path, such as /opt/cudaenv";
   if (path.empty()) throw Error("neither CUDAENV_ROOT nor HOME is set", hint);
   if (!is_absolute(path)) throw Error(cat("the root `", path, "` is not an absolute path"), hint);
@@ -36,7 +36,10 @@ const Context& App::context() {
 }
 
 const Settings& App::settings() {
-  if (!settings_) settings_ = Settings::load(context());
+  if (!settings_) {
+    settings_stamp_ = stamp_of({root().config_file()});
+    settings_ = Settings::load(context());
+  }
   return *settings_;
 }
 
@@ -52,23 +55,32 @@ std::optional<Error> App::tolerate_broken_settings() {
   }
 }
 
-const Index& App::index() {
-  return index_ ? *index_ : refresh();
+RefreshOptions App::refresh_options(const SurveyOptions& survey) {
+  const Setting& setting = settings()["search_path"];
+  RefreshOptions options{survey};
+  // A broken file may hold a search path, and guessing the usual places would add unwanted homes.
+  if (!settings_broken_ || !setting.value.empty())
+    options.search_path = context().directories_in(setting.value);
+  if (!settings_broken_ && setting.set_by != search_path_variable)
+    options.configured = {settings_stamp_, setting.value};
+  return options;
 }
 
-const Index& App::refresh(Depth depth, Wait wait) {
-  std::optional<Strings> search_path = settings().search_path(context());
-  // A broken file may hold a search path, and guessing the usual places would add unwanted homes.
-  if (settings_broken_ && search_path->empty()) search_path.reset();
-  return index_.emplace(cudaenv::refresh(context(), {search_path, depth, wait}));
+const Index& App::index(const std::optional<Request>& wanted) {
+  return index_ ? *index_ : index_.emplace(refresh(context(), refresh_options({.wanted = wanted})));
+}
+
+const Index& App::update(Depth depth) {
+  RefreshOptions options = refresh_options({.depth = depth});
+  options.patience.reset();
+  return index_.emplace(refresh(context(), options));
 }
 
 Selection App::selection(const std::optional<Selection>& chosen) {
-  if (chosen) return *chosen;
   Warnings warnings;
-  Selection selection = select(context(), warnings);
-  const Entry* entry =
-      selection.source == Selection::Source::pin ? index().find(selection.request) : nullptr;
+  Selection selection = chosen ? *chosen : select(context(), warnings);
+  const Entry* entry = index(selection.request).find(selection.request);
+  if (selection.source != Selection::Source::pin) entry = nullptr;
   if (auto off =
           entry != nullptr ? off_the_lock(selection.set_by, *entry, index()) : std::nullopt) {
     warnings.push_back(*off);
@@ -78,6 +90,7 @@ Selection App::selection(const std::optional<Selection>& chosen) {
 }
 
 Changes App::environment(const Entry* entry, bool with_msvc) {
+  if (entry != nullptr) check_shims(*entry, index());
   Context next = context();
   Changes changes = with_msvc ? add_msvc(context(), entry, next.variables) : Changes{};
   for (auto& change : entry != nullptr

@@ -32,12 +32,17 @@ class App {
   /// replaced by the defaults. Returns what was wrong with them.
   std::optional<Error> tolerate_broken_settings();
 
-  /// Discovers the toolkits on first use.
-  const Index& index();
-  /// Discovers them again. References to the previous index and its entries end here.
-  const Index& refresh(Depth depth = Depth::changes, Wait wait = Wait::yes);
+  /// Discovers the toolkits on first use. Like all that only reads or runs, it makes do with the
+  /// existing homes if the root cannot be written. With `wanted` it waits for no other home.
+  const Index& index(const std::optional<Request>& wanted = std::nullopt);
+  /// For commands that change the root: discovers again, and throws unless the result is written.
+  /// References to the previous index and its entries end here.
+  const Index& update(Depth depth = Depth::changes);
+  /// What the settings say of where to look.
+  RefreshOptions refresh_options(const SurveyOptions& survey = {});
 
-  /// `chosen` if there is one, else what the rules select. Prints the warnings.
+  /// `chosen` if there is one, else what the rules select. Prints the warnings, and discovers the
+  /// toolkits with that in view.
   Selection selection(const std::optional<Selection>& chosen = std::nullopt);
 
   /// What `exec` and `env` change for a toolkit, or for `system` if `entry` is null.
@@ -46,6 +51,7 @@ class App {
  private:
   Context context_;
   std::optional<Settings> settings_;
+  std::string settings_stamp_;
   bool settings_broken_ = false;
   std::optional<Index> index_;
 };

@@ -3,6 +3,7 @@
 #include "cli/for_flag.hpp"
 #include "compat/host_config.hpp"
 #include "compat/targets.hpp"
+#include "core/launch.hpp"
 #include "core/log.hpp"
 #include "core/pin.hpp"
 #include "doctor/host_compiler.hpp"
@@ -30,6 +31,11 @@ Request request_for_targets(App& app, const Arguments& arguments, const Request&
 void warn_if_unfit(App& app, const Choice& choice) {
   if (choice.entry == nullptr) return;
   const Entry& entry = *choice.entry;
+  try {
+    check_shims(entry, app.index());
+  } catch (const Error& error) {
+    log::warn(error);
+  }
   const Verdict verdict = fit_driver(release_of(entry), read_driver(app.context(), Ask::files));
   if (verdict.cannot_run) {
     log::warn(verdict.reason,
@@ -57,7 +63,8 @@ std::optional<Choice> read_choice(App& app, const Arguments& arguments) {
   Choice choice{parse_request(typed.value_or("latest"))};
   if (arguments.has("for")) choice.request = request_for_targets(app, arguments, choice.request);
   try {
-    choice.entry = resolve({choice.request, Selection::Source::argument}, app.index());
+    choice.entry =
+        resolve({choice.request, Selection::Source::argument}, app.index(choice.request));
   } catch (const Error& error) {
     if (!arguments.has("force") || choice.request.kind == Request::Kind::latest) throw;
     app.index();  // only a missing toolkit is forgiven, not a failed discovery
@@ -90,7 +97,7 @@ void store_request(const std::string& path, const std::optional<Request>& reques
     return;
   }
   if (!contains(content, "=")) {
-    remove_tree(path);
+    remove_entry(path);
     return;
   }
   // What is left would be a pin with no version, which is an error.

@@ -45,8 +45,8 @@ Flag msvc_flag() {
 
 Strings version_choices(App& app) {
   Strings choices{"latest", "system"};
-  for (const auto& entry : app.index().entries) {
-    choices.push_back(app.index().selector(&entry));
+  for (const Entry* entry : app.index().usable()) {
+    choices.push_back(app.index().selector(entry));
   }
   return choices;
 }

@@ -23,7 +23,7 @@ const Entry& choose_for(const std::vector<Target>& targets, const Request& reque
     // One that only draws a warning may be good enough, and that is the user's to decide.
     Strings rows{cat("no installed toolkit fits ", describe_targets(targets))};
     for (const auto& other : index.entries) {
-      if (!other.matches(request)) continue;
+      if (!other.matches(request) || !index.is_usable(other)) continue;
       rows.push_back(cat(other.name, ": ", objection_to(other, targets, index, Severity::note)));
     }
     throw Error(join(rows, "\n"),

@@ -1,4 +1,6 @@
 #include "cli/command.hpp"
+
+#include <cstdlib>
 #include "cli/console.hpp"
 #include "cli/help.hpp"
 #include "cli/output.hpp"
@@ -40,13 +42,15 @@ int run(Strings words) {
 }  // namespace cudaenv
 
 int main(int argc, char** argv) {
+  int status = cudaenv::Error::failure;
   try {
-    return cudaenv::run(cudaenv::program_arguments(argc, argv));
+    status = cudaenv::run(cudaenv::program_arguments(argc, argv));
   } catch (const cudaenv::Error& error) {
     cudaenv::log::report(error);
-    return error.status();
+    status = error.status();
   } catch (const std::exception& error) {
     cudaenv::log::report(cudaenv::Error(error.what()));
-    return cudaenv::Error::failure;
   }
+  // Nothing is buffered, and the hook may have left a thread behind that still uses static objects.
+  std::_Exit(status);
 }

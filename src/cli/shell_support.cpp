@@ -1,27 +1,116 @@
 #include "cli/shell_support.hpp"
 
+#include <future>
+#include <thread>
+
+#include "core/installation.hpp"
+#include "core/launch.hpp"
 #include "core/log.hpp"
+#include "core/tools.hpp"
 #include "install/lock_file.hpp"
+#include "platform/files.hpp"
+#include "toolkit/root_access.hpp"
 
 namespace cudaenv {
 
-Index index_for_shell(App& app, Warnings& warnings) {
-  if (auto broken = app.tolerate_broken_settings()) warnings.push_back(std::move(*broken));
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::seconds longest_search(10);
+
+Request selected_request(const Context& context) {
   try {
-    return app.refresh(Depth::changes, Wait::no);
-  } catch (const Error& error) {
-    warnings.push_back(error);
-  }
-  try {
-    return known_homes(app.root());
+    Warnings ignored;  // the hook reports them, and the error
+    return select(context, ignored).request;
   } catch (const Error&) {
-    return {app.root()};  // the same cause as above
+    return {};
   }
+}
+
+/// A call on a dead mount never returns, so the search runs in a thread that can be left behind.
+Index search_machine(const Context& context, const RefreshOptions& options,
+                     Clock::time_point deadline) {
+  std::packaged_task<Index()> task([context, options] { return refresh(context, options); });
+  auto result = task.get_future();
+  std::thread(std::move(task)).detach();
+  if (result.wait_until(deadline) == std::future_status::ready) return result.get();
+  throw Error("looking for toolkits took more than 10 seconds; a mount may be dead",
+              "`CUDAENV_LOG=debug cudaenv versions` shows how far it gets");
+}
+
+/// What the stored index can still serve.
+Index last_resort(const Context& context, const RefreshOptions& options) {
+  try {
+    check_root(context.root);
+    Index index = read_index(context.root).value_or(Index{context.root});
+    index.search_path =
+        options.search_path.value_or(context.directories_in(index.configured.value));
+    return index;
+  } catch (const Error&) {
+    return {context.root};
+  }
+}
+
+}  // namespace
+
+Index index_for_shell(App& app, Warnings& warnings) {
+  const auto deadline = Clock::now() + longest_search;
+  if (auto broken = app.tolerate_broken_settings()) warnings.push_back(std::move(*broken));
+  const Context& context = app.context();
+  const Request request = selected_request(context);
+  RefreshOptions options = app.refresh_options({.reach = Reach::wanted, .wanted = request});
+  try {
+    const Index stored = last_resort(context, options);
+    if (stored.search_path.empty() ? stored.searched.has(usual_places_mark)
+                                   : stored.covers_search_path()) {
+      Index index = refresh(context, options);
+      if (request.kind == Request::Kind::system || index.find(request) != nullptr ||
+          index.lacks_a_home())
+        return index;
+    }
+    options.survey.reach = Reach::everywhere;
+    return search_machine(context, options, deadline);
+  } catch (const Error& error) {
+    Index index = last_resort(context, options);
+    index.fault = error;
+    // Where nothing answers, the error is reported as the selection's.
+    if (request.kind == Request::Kind::system || index.find(request) != nullptr)
+      warnings.push_back(error);
+    return index;
+  }
+}
+
+std::string shims_code(App& app, const Shell& shell) {
+  Warnings warnings;
+  const Index index = index_for_shell(app, warnings);
+  Variables variables = app.context().variables;
+  variables.set("PATH", path_with_shims(index, variables));
+  Changes changes;
+  if (const std::string shim = nvcc_in(index.root.shims()); !can_run(shim)) {
+    Error error = cannot("run the shim", shim);
+    const Request request = selected_request(app.context());
+    try {
+      resolve({request}, index);
+    } catch (const Error& cause) {
+      error = cause;
+    }
+    warnings.push_back(error);
+    if (request.kind != Request::Kind::system) {
+      variables.set("PATH", path_with({index.root.shims(),
+                                       join_path(installation_prefix(), spare_placeholder, "bin")},
+                                      index, variables, Look::everywhere));
+      changes.push_back({std::string(error_variable), error.what()});
+    }
+  }
+  log::warn(warnings);
+  changes.push_back({"PATH", variables.get("PATH")});
+  return shell.dialect->render(changes);
 }
 
 std::string hook_code(App& app, const Shell& shell, Occasion occasion, Voice voice) {
   Warnings warnings;
-  const Index index = index_for_shell(app, warnings);
+  Index index = index_for_shell(app, warnings);
   const HookResult result =
       run_hook(app.context(), index, app.settings(), occasion, std::move(warnings));
   if (voice == Voice::reporting) {

@@ -10,9 +10,12 @@
 // What `init`, `hook` and `shell` have in common.
 namespace cudaenv {
 
-/// Discovers the toolkits without waiting for a lock. Whatever goes wrong becomes a warning,
-/// because a shell must start.
+/// The index, with a look at the selected toolkit alone. Only if no known toolkit answers is the
+/// machine searched, for ten seconds at most. Never throws, because a shell must start.
 Index index_for_shell(App& app, Warnings& warnings);
+
+/// The code that puts only the shims on PATH.
+std::string shims_code(App& app, const Shell& shell);
 
 enum class Voice : std::uint8_t { silent, reporting };
 

@@ -1,6 +1,7 @@
 #include "cli/takeover.hpp"
 
 #include "cli/app.hpp"
+#include "compat/host_compiler.hpp"
 #include "compat/python.hpp"
 #include "compat/vcvars.hpp"
 #include "core/launch.hpp"
@@ -10,20 +11,52 @@
 #include "platform/child.hpp"
 
 namespace cudaenv {
+namespace {
+
+/// What the call will ask for, as far as can be told without the index.
+Request request_of(const ShimPlace& shim, Strings arguments, const Context& context) {
+  try {
+    if (const auto chosen = take_version_argument(arguments, 1)) return chosen->request;
+    if (!shim.home.empty() && has_directory(arguments.front())) return by_name(shim.home);
+    Warnings ignored;  // `plan_launch` reports them, and the error
+    return select(context, ignored, shim.home).request;
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+}  // namespace
 
 int take_over(Context context, const Strings& words) {
   if (words.size() < 4) throw Error(cat("`", takeover_flag, "` is for cudaenv's own shims"));
   const ShimPlace shim{{words[0]}, words[1], words[2]};
   context.root = shim.root;
   App app(std::move(context));
-  if (const auto broken = app.tolerate_broken_settings()) log::warn(*broken);
+  // A compiler's messages are read by programs, and no setting but the search path concerns it.
+  const auto broken = app.tolerate_broken_settings();
+  if (broken && !is_build_tool(shim.tool)) log::warn(*broken);
 
   const Libraries libraries =
       is_build_tool(shim.tool) ? Libraries::set : libraries_for(app.settings(), app.context());
+  const Strings arguments(words.begin() + 3, words.end());
+  const Request request = request_of(shim, arguments, app.context());
+  Index index = refresh(
+      app.context(),
+      app.refresh_options({.reach = shim.tool == "nvcc" ? Reach::wanted_and_gcc : Reach::wanted,
+                           .wanted = request}));
   const auto plan = [&](const Context& from) {
-    return plan_launch(shim, {words.begin() + 3, words.end()}, from, app.index(), libraries);
+    return plan_launch(shim, arguments, from, index, libraries);
   };
-  Launch launch = plan(app.context());
+  Launch launch;
+  try {
+    launch = plan(app.context());
+  } catch (const Error&) {
+    // A toolkit that is homeless has been waited for already.
+    RefreshOptions options = app.refresh_options({.wanted = request});
+    if (index.lacks_a_home()) options.patience = std::chrono::seconds(0);
+    index = refresh(app.context(), options);
+    launch = plan(app.context());
+  }
   if (launch.lacks_msvc) {
     Context with_msvc = app.context();
     try {

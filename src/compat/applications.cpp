@@ -4,6 +4,7 @@
 #include "compat/header_version.hpp"
 #include "compat/host_compiler.hpp"
 #include "compat/python.hpp"
+#include "core/probing.hpp"
 #include "core/system_tool.hpp"
 #include "platform/files.hpp"
 
@@ -37,7 +38,7 @@ Matlab matlab_of_release(const std::string& release) {
 }
 
 std::optional<Matlab> find_matlab(const Context& context) {
-  Strings places = glob(context.system_path("/usr/local/MATLAB"), "R20*");
+  Strings places = glob(context.system_path("/usr/local/MATLAB"), "R20*", pass_over);
   if (const auto on_path = prefix_of("matlab", context)) places.push_back(*on_path);
   for (auto place = places.rbegin(); place != places.rend(); ++place) {
     if (auto matlab = matlab_in(*place)) return matlab;

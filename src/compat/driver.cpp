@@ -1,6 +1,7 @@
 #include "compat/driver.hpp"
 
 #include "compat/facts.hpp"
+#include "core/probing.hpp"
 #include "core/system_tool.hpp"
 #include "platform/child.hpp"
 #include "platform/files.hpp"
@@ -23,9 +24,10 @@ std::string after_either(std::string_view text, std::string_view one, std::strin
 }
 
 std::string library_version(const Context& context) {
-  Strings links = glob(context.system_path("/usr"), "lib/*-linux-gnu/libcuda.so.1");
+  Strings links = glob(context.system_path("/usr"), "lib/*-linux-gnu/libcuda.so.1", pass_over);
   links.push_back(context.system_path("/usr/lib64/libcuda.so.1"));
-  return first_version(line_after(resolved(links.front()), "libcuda.so.").value_or(""));
+  return first_version(
+      line_after(if_readable([&] { return resolved(links.front()); }), "libcuda.so.").value_or(""));
 }
 
 void ask_smi(const std::string& smi, const Context& context, Ask ask, Driver& driver) {
@@ -62,30 +64,30 @@ void ask_smi(const std::string& smi, const Context& context, Ask ask, Driver& dr
 }  // namespace
 
 bool is_jetson(const Context& context) {
-  return exists(context.system_path("/etc/nv_tegra_release"));
+  return is_visible(context.system_path("/etc/nv_tegra_release"));
 }
 
 Driver read_driver(const Context& context, Ask ask) {
   Driver driver;
   const std::string wsl = context.system_path("/usr/lib/wsl/lib");
-  if (on_windows || exists(join_path(wsl, "libcuda.so.1")) ||
-      exists(context.system_path("/dev/dxg"))) {
+  if (on_windows || is_visible(join_path(wsl, "libcuda.so.1")) ||
+      is_visible(context.system_path("/dev/dxg"))) {
     driver.system = "windows";
   } else if (is_jetson(context)) {
     driver.system = "jetson";
   }
-  const std::string module = read_or_empty(context.system_path("/proc/driver/nvidia/version"));
+  const std::string module = readable_text(context.system_path("/proc/driver/nvidia/version"));
   driver.spelled = first_version(line_after(module, "NVRM version:").value_or(""));
   if (driver.spelled.empty()) {
-    driver.spelled =
-        first_version(read_start(context.system_path("/sys/module/nvidia/version"), 64));
+    driver.spelled = first_version(if_readable(
+        [&] { return read_start(context.system_path("/sys/module/nvidia/version"), 64); }));
   }
   if (driver.system == "linux") driver.library_version = library_version(context);
 
   if (ask == Ask::everything || driver.system == "windows") {
     const std::string smi =
         find_trusted("nvidia-smi", context.variables).value_or(join_path(wsl, "nvidia-smi"));
-    if (is_program(smi)) ask_smi(smi, context, ask, driver);
+    if (can_run(smi)) ask_smi(smi, context, ask, driver);
   }
   driver.version = Version::or_empty(driver.spelled);
   return driver;

@@ -3,7 +3,7 @@
 #include "compat/python.hpp"
 #include "config/value_file.hpp"
 #include "core/format.hpp"
-#include "core/system_tool.hpp"
+#include "core/probing.hpp"
 #include "platform/child.hpp"
 #include "platform/files.hpp"
 #include "platform/machine.hpp"
@@ -12,7 +12,7 @@
 namespace cudaenv {
 namespace {
 
-constexpr std::string_view choice_kind = "host-compiler";
+constexpr size_t most_known = 256;
 
 /// Names are tried rather than directories listed, since /usr/bin is large and this may be a
 /// prompt.
@@ -23,7 +23,7 @@ Strings installed_compilers(const Context& context, int newest_default) {
   }
   Strings found;
   for (const auto& directory : search_path(context.variables)) {
-    if (!is_absolute(directory) || !exists(directory)) continue;
+    if (!is_absolute(directory) || !is_visible(directory)) continue;
     for (const auto& name : names) found.push_back(join_path(directory, name));
   }
   add_places(found, context.system_path("/opt/rh"), "*toolset-*/root/usr/bin/g++");
@@ -31,7 +31,7 @@ Strings installed_compilers(const Context& context, int newest_default) {
     found.push_back(join_path(environment, "bin", cat(processor_name(), "-conda-linux-gnu-g++")));
   }
   std::erase_if(found, [](const std::string& path) {
-    return contains(path, "\t") || !is_program(path) || !is_program(c_compiler_for(path));
+    return !can_be_indexed(path) || !can_run(path) || !can_run(c_compiler_for(path));
   });
   return found;
 }
@@ -39,25 +39,19 @@ Strings installed_compilers(const Context& context, int newest_default) {
 }  // namespace
 
 CompilerFinder::CompilerFinder(const Context& context, std::vector<KnownCompiler> known)
-    : context_(context), known_(std::move(known)) {
-  std::erase_if(known_,
-                [](const KnownCompiler& each) { return stamp_of({each.path}) != each.stamp; });
-}
+    : context_(context), known_(std::move(known)) {}
 
 Version CompilerFinder::version_of(const std::string& path) {
-  const auto found = std::ranges::find(known_, path, &KnownCompiler::path);
-  if (found != known_.end()) return found->version;
+  if (const auto version = known_version(path, known_)) return *version;
   // Old releases know only the second flag, and for new ones it gives the major alone.
   const ChildResult result =
       run_child({path, {path, "-dumpfullversion", "-dumpversion"}, context_.variables},
                 {.time_limit = std::chrono::seconds(5)});
   const Version version = Version::parse_start(trim(result.out)).value_or(Version{});
-  if (!contains_any(path, "\t\n")) known_.push_back({path, version, stamp_of({path})});
+  if (!contains_any(path, "\t\n") && !result.stopped)
+    known_.push_back({path, version, stamp_of({path})});
+  if (known_.size() > most_known) known_.erase(known_.begin());
   return version;
-}
-
-std::optional<std::string> CompilerFinder::default_gcc() const {
-  return find_trusted("gcc", context_.variables);
 }
 
 std::optional<std::string> CompilerFinder::best_within(const Version& limit) {
@@ -75,21 +69,21 @@ std::optional<std::string> CompilerFinder::best_within(const Version& limit) {
   return best;
 }
 
-void CompilerFinder::choose_for(Entry& entry, const std::string& earlier) {
-  entry.host_compiler.clear();
-  entry.host_is_users = false;
-  if (const auto choice = read_compiler_choice(context_.root, entry.name)) {
-    entry.host_is_users = true;
-    if (*choice != default_compiler) entry.host_compiler = *choice;
-    return;
+void CompilerFinder::provide_for(Entry& entry) {
+  if (!entry.host_choice.empty() || entry.gcc_limit.empty()) return;
+  if (!default_) {
+    const auto gcc = default_gcc(context_.variables);
+    default_ = gcc ? version_of(*gcc) : Version{};
   }
-  // Another shell may have another default, so every one that has been seen counts.
-  const bool is_needed = std::ranges::any_of(known_, [&](const KnownCompiler& each) {
-    return base_name(each.path) == "gcc" && is_too_new(each.version, entry.gcc_limit);
-  });
-  if (!is_needed) return;
-  const bool can_stay = is_program(earlier) && !is_too_new(version_of(earlier), entry.gcc_limit);
-  entry.host_compiler = can_stay ? earlier : best_within(entry.gcc_limit).value_or("");
+  if (!is_too_new(*default_, entry.gcc_limit)) return;
+  if (const auto best = best_within(entry.gcc_limit)) entry.host_compilers.add(*best);
+}
+
+void apply_compiler_choice(const Root& root, Entry& entry) {
+  const std::string choice = read_compiler_choice(root, entry.name).value_or("");
+  if (choice == entry.host_choice) return;
+  entry.host_choice = choice;
+  entry.host_compilers = List::parse(choice == default_compiler ? "" : choice);
 }
 
 std::string c_compiler_for(const std::string& cxx) {
@@ -103,22 +97,22 @@ std::string compiler_choice_file(const Root& root, const std::string& name) {
 }
 
 std::optional<std::string> read_compiler_choice(const Root& root, const std::string& name) {
-  return read_value_file(choice_kind, compiler_choice_file(root, name));
+  return read_value_file(formats::host_compiler, compiler_choice_file(root, name));
 }
 
 void write_compiler_choice(const Root& root, const std::string& name,
                            const std::optional<std::string>& choice) {
   const std::string path = compiler_choice_file(root, name);
   if (choice) {
-    write_value_file(choice_kind, path, *choice);
+    write_value_file(formats::host_compiler, path, *choice);
   } else {
-    remove_tree(path);
+    remove_entry(path);
   }
 }
 
 std::string compiler_install_command(const Version& limit, const Context& context) {
   const std::string major = std::to_string(limit[0]);
-  const std::string system = lower(read_or_empty(context.system_path("/etc/os-release")));
+  const std::string system = lower(readable_text(context.system_path("/etc/os-release")));
   const std::string conda = cat("conda create -n gcc", major, " -c conda-forge gxx_linux-",
                                 processor_name() == "x86_64" ? "64" : processor_name(), "=", major);
   std::string command = cat("sudo apt install g++-", major);

@@ -1,6 +1,7 @@
 #include "compat/python.hpp"
 
 #include "core/log.hpp"
+#include "core/probing.hpp"
 #include "core/selection.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
@@ -24,10 +25,12 @@ Strings conda_environments(const Context& context) {
   const std::string home = context.user_home();
   Strings found{context.variables.get("CONDA_PREFIX")};
   if (!home.empty()) {
-    for (const auto& line : lines(read_or_empty(join_path(home, ".conda/environments.txt")))) {
+    for (const auto& line : lines(readable_text(join_path(home, ".conda/environments.txt")))) {
       const std::string listed_path(trim(line));
-      if (is_absolute(listed_path) && !is_world_writable(listed_path) && !is_exposed(listed_path) &&
-          !is_exposed(resolved(listed_path))) {
+      if (is_absolute(listed_path) && if_readable([&] {
+            return !is_world_writable(listed_path) && !is_exposed(listed_path) &&
+                   !is_exposed(resolved(listed_path));
+          })) {
         found.push_back(listed_path);
       }
     }

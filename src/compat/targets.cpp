@@ -152,7 +152,7 @@ Targets read_targets(const Strings& typed, const Context& context) {
 }
 
 Version release_of(const Entry& entry) {
-  const Strings releases = split_list(entry.releases);
+  const Strings releases = entry.releases.items();
   return Version::parse(releases.empty() ? "" : releases.front()).value_or(entry.version);
 }
 
@@ -202,7 +202,7 @@ const Entry* newest_installed_fit(const Targets& targets, const Request& request
   for (const Severity tolerated : {Severity::fine, Severity::note}) {
     Index fitting = index;
     std::erase_if(fitting.entries, [&](const Entry& entry) {
-      return !objection_to(entry, targets, index, tolerated).empty();
+      return !index.is_usable(entry) || !objection_to(entry, targets, index, tolerated).empty();
     });
     if (const Entry* found = fitting.find(request)) return index.named(found->name);
   }

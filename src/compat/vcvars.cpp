@@ -108,9 +108,11 @@ MsvcCapture capture_msvc(const Context& context, const Entry* entry) {
   if (entry != nullptr) capture.watched.push_back(entry->tool_path("nvcc").value_or(""));
   capture.stamp = stamp_of(capture.watched);
   const std::string path = msvc_capture_file(context.root, name);
-  if (can_write_in(parent_of(path))) {
+  try {
     create_directories(parent_of(path));
     replace_file(path, serialize(capture));
+  } catch (const FileError& error) {
+    log::debug(error.what());  // it is captured again the next time
   }
   return capture;
 }

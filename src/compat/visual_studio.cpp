@@ -64,7 +64,7 @@ Toolsets find_toolsets(const Context& context) {
   Toolsets toolsets{{},
                     {vswhere, join_path(variables.get("ProgramData"),
                                         "Microsoft/VisualStudio/Packages/_Instances")}};
-  if (!is_absolute(vswhere) || !is_program(vswhere)) return toolsets;
+  if (!is_absolute(vswhere) || !can_run(vswhere)) return toolsets;
   // -products finds the Build Tools, -legacy finds 2013 and 2015, and they exclude each other.
   for (const char* flags : {"-products * -prerelease", "-legacy"}) {
     Strings command = words(cat("vswhere ", flags, " -format json -utf8"));

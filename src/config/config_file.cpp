@@ -12,7 +12,8 @@ namespace cudaenv {
 namespace {
 
 toml::table parse_config(std::string_view text, const std::string& path) {
-  return parse_toml(text, path, "correct that line, or move the file away to get the defaults");
+  return parse_toml(text, formats::config, path,
+                    "correct that line, or move the file away to get the defaults");
 }
 
 /// A value of another type comes out as TOML spells it, for the message that refuses it.
@@ -46,7 +47,8 @@ void edit_config(const std::string& path, std::string_view key,
                  const std::optional<std::string>& value) {
   const auto old_text = read_toml_text(path);
   if (!old_text && !value) return;
-  std::string text = old_text.value_or(cat("format = ", std::to_string(current_format), "\n"));
+  std::string text =
+      old_text.value_or(cat("format = ", std::to_string(formats::config.version), "\n"));
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
   const toml::table table = parse_config(text, path);
   const std::string line_end = contains(text, "\r\n") ? "\r" : "";

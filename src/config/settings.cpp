@@ -110,18 +110,4 @@ const Setting& Settings::operator[](std::string_view key) const {
   return values_.at(std::string(key));
 }
 
-Strings Settings::search_path(const Context& context) const {
-  Strings directories;
-  for (const auto& entry : split_list((*this)["search_path"].value)) {
-    if (!entry.empty()) directories.push_back(normalize(expand_tilde(entry, context)));
-  }
-  return directories;
-}
-
-std::string expand_tilde(std::string_view path, const Context& context) {
-  const bool has_tilde = path == "~" || path.starts_with("~/");
-  if (!has_tilde || context.user_home().empty()) return std::string(path);
-  return cat(context.user_home(), path.substr(1));
-}
-
 }  // namespace cudaenv

@@ -41,14 +41,8 @@ class Settings {
 
   [[nodiscard]] const Setting& operator[](std::string_view key) const;
 
-  /// Absolute directories; none if the usual places are to be searched.
-  [[nodiscard]] Strings search_path(const Context& context) const;
-
  private:
   std::map<std::string, Setting, std::less<>> values_;
 };
-
-/// `path` with a leading `~` replaced, for places where no shell has done it.
-std::string expand_tilde(std::string_view path, const Context& context);
 
 }  // namespace cudaenv

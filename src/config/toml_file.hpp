@@ -6,6 +6,8 @@
 
 #include <toml++/toml.h>
 
+#include "core/format.hpp"
+
 // For the few source files that read TOML. No other header includes this one.
 namespace cudaenv {
 
@@ -13,7 +15,8 @@ namespace cudaenv {
 std::optional<std::string> read_toml_text(const std::string& path);
 
 /// Throws an Error that names `path`, the line and the cause, or a `format` from a later release.
-toml::table parse_toml(std::string_view text, const std::string& path, const std::string& hint);
+toml::table parse_toml(std::string_view text, const Format& format, const std::string& path,
+                       const std::string& hint);
 
 /// `text` as a TOML string.
 std::string toml_string(std::string_view text);

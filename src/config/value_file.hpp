@@ -1,11 +1,13 @@
 #pragma once
 
+#include "core/format.hpp"
+
 #include <string>
 #include <string_view>
 
 namespace cudaenv {
 
 /// Writes what `read_value_file` reads. It is apart from that, because the shim writes nothing.
-void write_value_file(std::string_view kind, const std::string& path, std::string_view value);
+void write_value_file(const Format& format, const std::string& path, std::string_view value);
 
 }  // namespace cudaenv

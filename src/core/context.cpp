@@ -24,6 +24,20 @@ std::string Context::user_home() const {
   return is_absolute(home) ? normalize(home) : "";
 }
 
+std::string Context::expand_tilde(std::string_view path) const {
+  const bool has_tilde = path == "~" || path.starts_with("~/");
+  if (!has_tilde || user_home().empty()) return std::string(path);
+  return cat(user_home(), path.substr(1));
+}
+
+Strings Context::directories_in(std::string_view list) const {
+  Strings directories;
+  for (const auto& entry : split_list(list)) {
+    if (!entry.empty()) directories.push_back(normalize(expand_tilde(entry)));
+  }
+  return directories;
+}
+
 std::string Context::system_path(std::string_view path) const {
   return normalize(cat(variables.get("CUDAENV_SYSROOT"), path));
 }

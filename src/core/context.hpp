@@ -23,6 +23,10 @@ struct Context {
   [[nodiscard]] std::string absolute_path(std::string_view path) const;
   /// The user's home directory; empty if unknown.
   [[nodiscard]] std::string user_home() const;
+  /// `path` with a leading `~` replaced, for places where no shell has done it.
+  [[nodiscard]] std::string expand_tilde(std::string_view path) const;
+  /// The entries of a list such as the search path, expanded and normalized.
+  [[nodiscard]] Strings directories_in(std::string_view list) const;
   /// A path of the operating system's own, such as `/usr/local`, moved below CUDAENV_SYSROOT.
   [[nodiscard]] std::string system_path(std::string_view path) const;
 };

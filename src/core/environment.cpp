@@ -76,12 +76,14 @@ std::optional<std::string> library_path(const std::string& home, const Index& in
 }
 
 /// How many entries must stay in front because the first nvcc on `path` is ccache.
-size_t ccache_reach(const Strings& path, Look look) {
+size_t ccache_reach(const Strings& path, const Index& index, Look look) {
   size_t end = path.size();
   while (look == Look::where_likely && end > 0 && !contains(path[end - 1], "ccache")) --end;
   for (size_t at = 0; at < end; ++at) {
+    // A known toolkit is not looked into, since its mount may be dead.
+    if (path[at].ends_with("bin") && toolkit_path(path[at], index, Look::nowhere)) return 0;
     const std::string nvcc = nvcc_in(path[at]);
-    if (exists(nvcc)) return is_ccache(resolved(nvcc)) ? at + 1 : 0;
+    if (can_run(nvcc)) return is_ccache(resolved(nvcc)) ? at + 1 : 0;
   }
   return 0;
 }
@@ -116,7 +118,7 @@ std::string path_with(const Strings& directories, const Index& index, const Vari
                       Look look) {
   Strings path = search_path(variables);
   std::erase_if(path, [&](const std::string& directory) { return index.owns(directory); });
-  const auto place = path.begin() + static_cast<std::ptrdiff_t>(ccache_reach(path, look));
+  const auto place = path.begin() + static_cast<std::ptrdiff_t>(ccache_reach(path, index, look));
   path.insert(place, directories.begin(), directories.end());
   return join_list(path);
 }

@@ -2,6 +2,7 @@
 
 #include "core/environment.hpp"
 #include "core/selection.hpp"
+#include "core/tools.hpp"
 #include "platform/files.hpp"
 
 namespace cudaenv {
@@ -23,6 +24,10 @@ std::string fingerprint(const Context& context, const Strings& watched) {
     facts.emplace_back(error.what());
   }
   facts.push_back(stamp_of(paths));
+  for (const auto& directory : {context.root.shims(), context.variables.get("MW_NVCC_PATH")}) {
+    facts.emplace_back(below(context.root.path, directory) && can_run(nvcc_in(directory)) ? "runs"
+                                                                                          : "");
+  }
 
   Strings names = managed_variables();
   names.insert(names.end(), {"VIRTUAL_ENV", "CONDA_PREFIX", "LOADEDMODULES", "CUDAENV_SEARCH_PATH",

@@ -2,14 +2,12 @@
 
 #include <tuple>
 
-#include "platform/files.hpp"
-
 namespace cudaenv {
 namespace {
 
 Version newest_release(const Entry& entry) {
   Version newest;
-  for (const auto& release : split_list(entry.releases)) {
+  for (const auto& release : entry.releases.items()) {
     newest = std::max(newest, Version::or_empty(release));
   }
   return newest;
@@ -31,7 +29,7 @@ std::optional<std::string> below_root(const Index& index, std::string_view direc
   if (!contains(path, directory)) return std::nullopt;
   const std::string normal = normalize(path);
   auto rest = below(join_path(index.root.path, directory), normal);
-  for (const auto& spelling : index.root_spellings) {
+  for (const auto& spelling : rest ? Strings{} : index.root_spellings.items()) {
     if (!rest) rest = below(join_path(spelling, directory), normal);
   }
   return rest ? std::optional<std::string>(*rest) : std::nullopt;
@@ -39,64 +37,28 @@ std::optional<std::string> below_root(const Index& index, std::string_view direc
 
 }  // namespace
 
-std::optional<std::string> Entry::tool_path(std::string_view tool) const {
-  std::string_view directory;
-  for (std::string_view rest = tools; !rest.empty();) {
-    const std::string_view item = rest.substr(0, rest.find(list_separator));
-    if (is_absolute(item)) directory = item;
-    if (item == tool) return join_path(directory, program_file(tool));
-    rest.remove_prefix(std::min(item.size() + 1, rest.size()));
-  }
-  return std::nullopt;
-}
-
-Strings Entry::tool_names() const {
-  Strings names = split_list(tools);
-  std::erase_if(names, is_absolute);
-  return names;
-}
-
-bool Entry::matches(const Request& request) const {
-  switch (request.kind) {
-    case Request::Kind::number:
-      return version.starts_with(request.number) ||
-             (request.number.size() == 3 && has(split_list(releases), request.number.str()));
-    case Request::Kind::name:
-      return lower(name) == lower(request.name);
-    case Request::Kind::latest:
-      return true;
-    case Request::Kind::system:
-      break;
-  }
-  return false;
-}
-
-bool Entry::is_current() const {
-  return stamp_of(split_list(watched)) == stamp;
-}
-
-bool older(const Entry& a, const Entry& b) {
-  return std::tie(a.version, a.name) < std::tie(b.version, b.name);
-}
-
 const Entry* Index::named(std::string_view name) const {
   const auto found = std::ranges::find(entries, name, &Entry::name);
   return found == entries.end() ? nullptr : &*found;
 }
 
 std::string Index::home(std::string_view name) const {
-  const Entry* entry = on_windows ? named(name) : nullptr;
-  return entry != nullptr ? entry->toolkit : root.home(name);
+  if (name == placeholder_name && !placeholder.empty()) return placeholder;
+  const Entry* entry = named(name);
+  if (entry == nullptr) return root.home(name);
+  return on_windows ? entry->toolkit : root.home(entry->home_name());
 }
 
 const Entry* Index::find(const Request& request) const {
-  const Entry* best = nullptr;
-  for (const auto& entry : entries) {
-    if (entry.matches(request) && (best == nullptr || preferred(entry, *best, request))) {
-      best = &entry;
+  for (;;) {
+    const Entry* best = nullptr;
+    for (const auto& entry : entries) {
+      if (entry.here && entry.here->is_passed_over()) continue;
+      if (entry.matches(request) && (best == nullptr || preferred(entry, *best, request)))
+        best = &entry;
     }
+    if (best == nullptr || !availability(*best).is_passed_over()) return best;
   }
-  return best;
 }
 
 Request Index::request_for(const Entry& entry) const {
@@ -111,25 +73,19 @@ std::string Index::selector(const Entry* entry) const {
   return (entry != nullptr ? request_for(*entry) : Request{}).str();
 }
 
-bool reads_ccbin_variable(const Entry& entry) {
-  return entry.version >= Version{12, 6};
-}
-
-bool Index::needs_host_compiler(const Entry& entry, const Strings& path) const {
-  if (entry.host_compiler.empty() || entry.host_is_users) return !entry.host_compiler.empty();
-  for (const auto& directory : path) {
-    const auto gcc =
-        std::ranges::find(compilers, join_path(directory, "gcc"), &KnownCompiler::path);
-    if (gcc != compilers.end()) return is_too_new(gcc->version, entry.gcc_limit);
-  }
-  return false;
-}
-
 std::optional<HomePart> Index::home_part(std::string_view path) const {
+  if (const size_t at = path.find(spare_placeholder); at != std::string_view::npos) {
+    return HomePart{std::string(placeholder_name),
+                    std::string(trim(path.substr(at + spare_placeholder.size()), path_separators))};
+  }
   const auto rest = below_root(*this, "versions", path);
   if (!rest || rest->empty()) return std::nullopt;
   const size_t slash = std::min(rest->find_first_of(path_separators), rest->size());
-  return HomePart{rest->substr(0, slash), rest->substr(std::min(slash + 1, rest->size()))};
+  HomePart part{name_of_home(rest->substr(0, slash)),
+                rest->substr(std::min(slash + 1, rest->size()))};
+  const Entry* entry = named(part.name);
+  if (entry != nullptr && entry->home_name() != rest->substr(0, slash)) return std::nullopt;
+  return part;
 }
 
 bool Index::owns(std::string_view path) const {
@@ -141,7 +97,7 @@ Strings::const_iterator Index::first_owned(const Strings& directories) const {
 }
 
 bool Index::is_on_path(const Variables& variables) const {
-  const Strings path = search_path(variables);
+  const Strings path = cudaenv::search_path(variables);
   return first_owned(path) != path.end();
 }
 

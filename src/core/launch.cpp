@@ -1,5 +1,6 @@
 #include "core/launch.hpp"
 
+#include "core/host_gcc.hpp"
 #include "core/log.hpp"
 #include "core/msvc_capture.hpp"
 #include "core/never_mix.hpp"
@@ -20,7 +21,7 @@ Error missing_tool(std::string_view tool, const Entry* entry, const Selection& s
                    const Index& index) {
   Strings owners;
   for (const auto& other : index.entries) {
-    if (other.tool_path(tool)) owners.push_back(index.selector(&other));
+    if (other.tool_path(tool) && index.is_usable(other)) owners.push_back(index.selector(&other));
   }
   const std::string message =
       entry != nullptr ? cat("CUDA ", entry->name, " has no `", tool, "`", selection.origin_note())
@@ -60,7 +61,7 @@ std::optional<std::string> foreign_helper(std::string_view tool, const Context& 
   const std::string here = context.variables.get("_HERE_");
   if (here.empty() || !is_nvcc_helper(tool) || index.owns(here)) return std::nullopt;
   std::string beside = join_path(here, program_file(tool));
-  if (is_program(beside) && !has(split_list(context.variables.get(tried_variable)), beside)) {
+  if (can_run(beside) && !has(split_list(context.variables.get(tried_variable)), beside)) {
     return beside;
   }
   if (const Entry* owner = owner_of(nvcc_in(here), index)) {
@@ -74,7 +75,7 @@ Selection selection_for(const ShimPlace& shim, bool by_path, const Context& cont
   if (shim.home == placeholder_name) {
     // The pin that could not be used may lie above the directory that this build started in.
     Selection selection = select(context, warnings, shim.home);
-    if (selection.source != Source::own_home) resolve(selection, index);
+    if (selection.source != Source::own_home) resolve(selection, index, warnings);
     if (selection.source != Source::own_home && !by_path) return selection;
     const std::string error = context.variables.get(error_variable);
     throw Error(error.empty() ? "this build was set up while its CUDA could not be used" : error,
@@ -84,11 +85,11 @@ Selection selection_for(const ShimPlace& shim, bool by_path, const Context& cont
 
   const Entry* own = index.named(shim.home);
   if (own == nullptr) {
-    throw Error(cat("the toolkit behind ", index.root.home(shim.home), " is gone"),
+    throw Error(cat("the toolkit behind ", index.home(shim.home), " is gone"),
                 "choose one from `cudaenv versions`, then set the build up again");
   }
   warn_if_selection_differs(*own, context, index, warnings);
-  return {by_name(own->name), Source::own_home, index.root.home(own->name)};
+  return {by_name(own->name), Source::own_home, index.home(own->name)};
 }
 
 void count_depth(const std::string& program, Variables& variables) {
@@ -116,21 +117,28 @@ bool only_asks_about_nvcc(const Strings& arguments) {
 
 /// nvcc finds its helpers and its host compiler on PATH, and under --dont-use-profile nothing else
 /// puts them there.
-void add_nvcc_path(const Entry& entry, const NvccArguments& arguments, const Index& index,
-                   Variables& variables) {
-  const std::string home = index.root.home(entry.name);
+void add_nvcc_path(const std::string& home, const HostGcc& host, Variables& variables) {
   Strings path{join_path(home, "libexec"), join_path(home, "nvvm/bin"), variables.get("PATH")};
-  // `-ccbin g++` would meet the links, so they are left off when the user names a compiler.
-  const bool is_named = arguments.names_host_compiler ||
-                        (reads_ccbin_variable(entry) && !variables.get("NVCC_CCBIN").empty());
-  if (!is_named && !entry.host_compiler.empty() &&
-      index.needs_host_compiler(entry, search_path(variables))) {
-    path.insert(path.begin(), join_path(home, "host"));
-  }
+  if (!host.directory.empty()) path.insert(path.begin(), join_path(home, host.directory));
   variables.set("PATH", join_list(path));
 }
 
 }  // namespace
+
+void check_shims(const Entry& entry, const Index& index) {
+  const std::string bin =
+      on_windows ? index.root.shims() : join_path(index.home(entry.name), "bin");
+  for (const auto& tool : entry.tool_names()) {
+    const std::string shim = join_path(bin, program_file(tool));
+    if (can_run(shim)) continue;
+    const std::string message = cannot("run the shim", shim).what();
+    throw Error(
+        message,
+        is_program(shim)
+            ? "its file system is mounted `noexec`; set CUDAENV_ROOT to a directory on another"
+            : "run `cudaenv rehash`");
+  }
+}
 
 std::string real_tool(std::string_view tool, const Entry* entry, const Selection& selection,
                       const Context& context, const Index& index) {
@@ -156,7 +164,7 @@ Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& cont
   }
   if (!selection) selection = selection_for(shim, by_path, context, index, warnings);
 
-  const Entry* entry = resolve(*selection, index);
+  const Entry* entry = resolve(*selection, index, warnings);
   std::string program = real_tool(shim.tool, entry, *selection, context, index);
   // The arguments of a debugger or a profiler are the user's program's, not a compiler's.
   const NvccArguments scanned =
@@ -178,10 +186,21 @@ Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& cont
                 variables);
   variables.set(version_variable, index.selector(entry));
   count_depth(program, variables);
+  HostGcc host;
   if (shim.tool == "nvcc" && !on_windows) {
     // nvcc reads the profile beside the path that it was started by.
-    program = join_path(index.root.home(entry->name), "libexec/nvcc");
-    add_nvcc_path(*entry, scanned, index, variables);
+    program = join_path(index.home(entry->name), "libexec/nvcc");
+    // `-ccbin g++` would meet the links, so they are left off when the user names a compiler.
+    if (!scanned.names_host_compiler &&
+        !(reads_ccbin_variable(*entry) && !variables.get("NVCC_CCBIN").empty())) {
+      host = host_gcc_for(*entry, index, variables);
+    }
+    if (host.is_in_doubt && !entry->host_choice.empty()) {
+      warnings.emplace_back(
+          cat(host.compiler, " is not on this machine, so nvcc gets the default gcc"),
+          cat("run `cudaenv host-compiler +", index.selector(entry), " --unset`"));
+    }
+    add_nvcc_path(index.home(entry->name), host, variables);
   }
   const bool afterwards =
       !warnings.empty() && (has(arguments, "--version") || has(arguments, "-V"));
@@ -190,7 +209,8 @@ Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& cont
           std::move(warnings),
           afterwards,
           entry,
-          lacks_msvc};
+          lacks_msvc,
+          host.is_in_doubt};
 }
 
 }  // namespace cudaenv

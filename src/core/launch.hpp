@@ -21,6 +21,7 @@ struct Launch {
   bool warn_afterwards = false;
   const Entry* entry = nullptr;  ///< null when the tool is not one of a selected toolkit's
   bool lacks_msvc = false;  ///< nvcc needs a Visual Studio whose environment is yet to be captured
+  bool doubts_gcc = false;  ///< the manager may find a better host compiler
 };
 
 /// Decides what a shim runs: the one definition for the shim and for the manager that takes over
@@ -28,6 +29,9 @@ struct Launch {
 /// throws if the call cannot go ahead.
 Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& context,
                    const Index& index, Libraries libraries);
+
+/// Throws, with the cause, if a shell would pass over the entry's shims to the next nvcc on PATH.
+void check_shims(const Entry& entry, const Index& index);
 
 /// The file that `tool` stands for under a selection. `entry` is null for `system`. Throws, with
 /// status 127, rather than take the tool from another toolkit.

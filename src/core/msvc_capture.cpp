@@ -5,8 +5,6 @@
 
 namespace cudaenv {
 
-constexpr std::string_view capture_kind = "msvc";
-
 std::string msvc_capture_file(const Root& root, std::string_view name) {
   return join_path(root.path, "msvc", cat(name, ".env"));
 }
@@ -17,12 +15,12 @@ std::string serialize(const MsvcCapture& capture) {
   for (const auto& [name, value] : capture.changes) {
     body += cat(name, "=", value.value_or(""), "\n");
   }
-  return with_header(capture_kind, body);
+  return with_header(formats::msvc, body);
 }
 
 std::optional<MsvcCapture> read_msvc_capture(const Root& root, std::string_view name) {
   const Strings rows =
-      lines(read_value_file(capture_kind, msvc_capture_file(root, name)).value_or(""));
+      lines(read_value_file(formats::msvc, msvc_capture_file(root, name)).value_or(""));
   if (rows.size() < 3 || stamp_of(split(rows[1], '\t')) != rows[2]) return std::nullopt;
   MsvcCapture capture{rows[0], split(rows[1], '\t'), rows[2], {}};
   for (auto row = rows.begin() + 3; row != rows.end(); ++row) {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/probing.hpp"
 #include "core/system_tool.hpp"
 #include "core/toolkit_path.hpp"
 #include "platform/files.hpp"
@@ -48,10 +49,11 @@ void check_directories(const NvccArguments& arguments, const Entry& entry, const
     // The disk is asked, because an alias such as /usr/local/cuda may have moved since discovery.
     if (same_file(part->root, entry.toolkit) ||
         same_file(join_path(part->root, "libexec/nvcc"), entry.tool_path("nvcc").value_or("")) ||
-        !exists(path) || (part->entry == &entry && !read_link(part->root))) {
+        !is_visible(path) || (part->entry == &entry && !read_link(part->root))) {
       continue;
     }
-    const bool is_named = part->entry != nullptr && part->entry != &entry;
+    const bool is_named = part->entry != nullptr && part->entry != &entry &&
+                          (!read_link(part->root) || same_file(part->root, part->entry->toolkit));
     warnings.emplace_back(
         cat(mix, " belongs to ", is_named ? cat("CUDA ", part->entry->name) : "another toolkit"),
         cat("write $CUDA_HOME in place of ", part->root, " in the build"));

@@ -1,7 +1,7 @@
 #include "core/nvcc_arguments.hpp"
 
 #include <array>
-#include "platform/files.hpp"
+#include "core/probing.hpp"
 
 namespace cudaenv {
 
@@ -43,7 +43,7 @@ Strings whole_nvcc_arguments(Strings arguments, const Variables& variables) {
     const std::string_view next =
         at + 1 < arguments.size() ? std::string_view(arguments[at + 1]) : "";
     for (const auto& file : words(line_after(arguments[at], "=").value_or(next), ",")) {
-      add(read_or_empty(file));
+      add(readable_text(file));
       ++files;
     }
   }

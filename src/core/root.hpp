@@ -11,6 +11,18 @@ namespace cudaenv {
 /// The home that stands in for a selection that cannot be used. Its tools print the error.
 inline constexpr std::string_view placeholder_name = ".unusable";
 
+/// Where an installation keeps a placeholder of its own, for when the root cannot hold one.
+inline constexpr std::string_view spare_placeholder = "libexec/cudaenv/unusable";
+
+/// Part of a message that the shims of every release hold, by which they are known for cudaenv's.
+inline constexpr std::string_view shim_signature = " is a cudaenv shim outside its root";
+
+/// A toolkit that was put in `versions/NAME` by hand has its home beside it, under this name.
+std::string home_beside(std::string_view name);
+
+/// The name of the toolkit whose home is the entry `directory` of `versions/`.
+std::string name_of_home(std::string_view directory);
+
 /// Where things are in CUDAENV_ROOT.
 struct Root {
   std::string path;
@@ -19,6 +31,7 @@ struct Root {
   [[nodiscard]] std::string config_file() const { return join_path(path, "config.toml"); }
   [[nodiscard]] std::string index_file() const { return join_path(path, "index"); }
   [[nodiscard]] std::string manager_file() const { return join_path(path, "manager"); }
+  [[nodiscard]] std::string processor_file() const { return join_path(path, "processor"); }
   [[nodiscard]] std::string lock_file() const { return join_path(path, "lock"); }
   [[nodiscard]] std::string scratch() const { return join_path(path, ".cudaenv-scratch"); }
   [[nodiscard]] std::string shims() const { return join_path(path, "shims"); }

@@ -2,6 +2,7 @@
 
 #include "core/log.hpp"
 #include "core/pin.hpp"
+#include "core/probing.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 
@@ -38,7 +39,7 @@ bool is_in_user_home(const std::string& pin, const Context& context) {
 
 Error not_installed(const Selection& selection, const Index& index) {
   Strings names;
-  for (const auto& entry : index.entries) names.push_back(entry.name);
+  for (const Entry* entry : index.usable()) names.push_back(entry->name);
   const std::string rest = cat(selection.origin_note(), "\ninstalled: ", listed(names));
   const Request& request = selection.request;
   const std::string install = cat("run `cudaenv install ", request.str(), "`");
@@ -50,6 +51,32 @@ Error not_installed(const Selection& selection, const Index& index) {
   }
   return Error(cat("a toolkit named `", request.name, "` is not installed", rest),
                cat("choose an installed one, or run `cudaenv link DIR ", request.name, "`"));
+}
+
+/// `entries` all fit the selection, and none can be used.
+Error unavailable(const Selection& selection, const std::vector<const Entry*>& entries,
+                  const Index& index) {
+  const Request& request = selection.request;
+  Strings rows{cat("CUDA ", request.kind == Request::Kind::name ? request.name : request.str(),
+                   " is unavailable here", selection.origin_note())};
+  for (const Entry* entry : entries)
+    rows.push_back(cat(entry->name, ": ", index.availability(*entry).cause));
+  const bool is_fault = std::ranges::any_of(
+      entries, [&](auto* each) { return index.availability(*each).is_fault(); });
+  return Error(join(rows, "\n"),
+               is_fault || request.kind == Request::Kind::name
+                   ? "mend that, or choose another from `cudaenv versions`"
+                   : cat("make it available, or run `cudaenv install ", request.str(), "`"));
+}
+
+/// A directory that this user cannot enter holds no pin of theirs.
+std::optional<FileStatus> pin_status(const std::string& path) {
+  try {
+    return file_status(path, Links::keep);
+  } catch (const FileError& error) {
+    if (!error.is_denied() || is_visible(join_path(parent_of(path), "."))) throw;
+    return std::nullopt;
+  }
 }
 
 Error dangling(const std::string& path) {
@@ -72,7 +99,7 @@ Selection first_rule_that_applies(const Context& context, Warnings& warnings,
   }
   if (const std::string home = context.variables.get(module_variable);
       !home.empty() && same_file(home, context.root.home(base_name(home)))) {
-    const std::string name(base_name(home));
+    const std::string name = name_of_home(base_name(home));
     return {by_name(name), Source::module, cat("the module cuda/", name)};
   }
   const std::string global = context.root.global_file();
@@ -86,7 +113,8 @@ Selection first_rule_that_applies(const Context& context, Warnings& warnings,
 std::optional<std::string> nearest_venv(const Context& context) {
   std::optional<std::string> found;
   walk_upward(context, [&](const std::string& directory) {
-    if (std::string venv = join_path(directory, ".venv"); is_directory(venv)) {
+    if (std::string venv = join_path(directory, ".venv");
+        if_readable([&] { return is_directory(venv); })) {
       found = std::move(venv);
     }
     return found.has_value();
@@ -98,7 +126,7 @@ std::optional<std::string> find_pin(const Context& context, Warnings& warnings) 
   std::optional<std::string> found;
   walk_upward(context, [&](const std::string& directory) {
     std::string path = join_path(directory, pin_name);
-    const auto status = file_status(path, Links::keep);
+    const auto status = pin_status(path);
     if (!status) return false;
     if (is_strangers(*status, directory)) {
       warnings.emplace_back(
@@ -126,11 +154,32 @@ Selection select(const Context& context, Warnings& warnings, std::string_view ow
   return selection;
 }
 
-const Entry* resolve(const Selection& selection, const Index& index) {
+const Entry* resolve(const Selection& selection, const Index& index, Warnings& warnings) {
   if (selection.is_system()) return nullptr;
   const Entry* entry = index.find(selection.request);
-  if (entry == nullptr) throw not_installed(selection, index);
+  if (entry != nullptr && !index.is_usable(*entry)) throw unavailable(selection, {entry}, index);
+  std::vector<const Entry*> passed_over;
+  for (const auto& other : index.entries) {
+    if (!other.here || !other.here->is_passed_over() || !other.matches(selection.request)) continue;
+    passed_over.push_back(&other);
+    if (entry != nullptr && other.here->is_fault() && other.version > entry->version) {
+      warnings.emplace_back(
+          cat("using CUDA ", entry->name, " in place of ", other.name, ": ", other.here->cause));
+    }
+  }
+  if (entry == nullptr && index.fault) throw Error(*index.fault);
+  if (entry == nullptr) {
+    throw passed_over.empty() ? not_installed(selection, index)
+                              : unavailable(selection, passed_over, index);
+  }
   log::debug("the home is ", entry->name, ", for the toolkit in ", entry->toolkit);
+  return entry;
+}
+
+const Entry* resolve(const Selection& selection, const Index& index) {
+  Warnings warnings;
+  const Entry* entry = resolve(selection, index, warnings);
+  log::warn(warnings);
   return entry;
 }
 

@@ -46,7 +46,9 @@ std::optional<Selection> take_version_argument(Strings& arguments, size_t positi
 /// Throws if the rule that applies holds something unreadable.
 Selection select(const Context& context, Warnings& warnings, std::string_view own_home = {});
 
-/// The selected toolkit, or null for `system`. Throws if it is not installed.
+/// The selected toolkit, or null for `system`. Throws if none that fits can be used here.
+const Entry* resolve(const Selection& selection, const Index& index, Warnings& warnings);
+/// The same, and prints the warnings.
 const Entry* resolve(const Selection& selection, const Index& index);
 
 }  // namespace cudaenv

@@ -1,6 +1,7 @@
 #include "core/system_tool.hpp"
 
 #include "core/environment.hpp"
+#include "core/probing.hpp"
 #include "core/tools.hpp"
 #include "platform/files.hpp"
 
@@ -17,14 +18,14 @@ bool belongs_to_a_toolkit(const std::string& path, const Index& index) {
 
 std::optional<std::string> find_on_path(std::string_view name, const Variables& variables) {
   if (has_directory(name)) {
-    return is_program(program_file(name)) ? program_file(name) : std::string(name);
+    return can_run(program_file(name)) ? program_file(name) : std::string(name);
   }
   for (const auto& directory : search_path(variables)) {
     for (const auto& file : on_windows ? Strings{program_file(name), cat(name, ".bat"),
                                                  cat(name, ".cmd"), std::string(name)}
                                        : Strings{std::string(name)}) {
       std::string path = join_path(directory.empty() ? "." : directory, file);
-      if (is_program(path)) return path;
+      if (can_run(path)) return path;
     }
   }
   return std::nullopt;
@@ -33,7 +34,7 @@ std::optional<std::string> find_on_path(std::string_view name, const Variables& 
 std::optional<std::string> find_trusted(std::string_view name, const Variables& variables) {
   for (const auto& directory : search_path(variables)) {
     std::string path = join_path(directory, program_file(name));
-    if (is_absolute(directory) && is_program(path)) return path;
+    if (is_absolute(directory) && can_run(path)) return path;
   }
   return std::nullopt;
 }
@@ -44,7 +45,7 @@ std::optional<std::string> nvcc_ahead_of_shims(const Variables& variables, const
   if (shims == path.end()) return std::nullopt;
   for (auto directory = path.begin(); directory != shims && !index.owns(*directory); ++directory) {
     std::string nvcc = nvcc_in(*directory);
-    if (is_program(nvcc) && !is_ccache(resolved(nvcc))) return nvcc;
+    if (can_run(nvcc) && !is_ccache(resolved(nvcc))) return nvcc;
   }
   return std::nullopt;
 }
@@ -63,7 +64,7 @@ std::optional<std::string> find_system_tool(std::string_view tool, const Context
     // A relative entry would let a cloned project supply the compiler.
     if (!is_absolute(directory) || index.owns(directory)) continue;
     std::string path = join_path(directory, program_file(tool));
-    if (has(tried, path) || !is_program(path)) continue;
+    if (has(tried, path) || !can_run(path)) continue;
     if (copies == Copies::any || !belongs_to_a_toolkit(path, index)) return path;
   }
   return std::nullopt;
@@ -75,20 +76,19 @@ const Entry* owner_of(const std::string& path, const Index& index) {
     for (const auto& entry : index.entries) {
       // Debian's /usr/bin/nvcc is a script beside the other tools.
       const auto helper = tool == "nvcc" ? entry.tool_path("ptxas") : std::nullopt;
-      if (entry.tool_path(tool) == spelling ||
-          (helper && parent_of(*helper) == parent_of(spelling))) {
+      if ((entry.tool_path(tool) == spelling ||
+           (helper && parent_of(*helper) == parent_of(spelling))) &&
+          !index.availability(entry).is_passed_over()) {
         return &entry;
       }
     }
     return nullptr;
   };
   if (const Entry* entry = owner_by_spelling(path)) return entry;
-  const auto directory = real_path(parent_of(path));
-  if (const Entry* entry =
-          directory ? owner_by_spelling(join_path(*directory, base_name(path))) : nullptr) {
-    return entry;
-  }
-  return owner_by_spelling(resolved(path));
+  return if_readable([&] {
+    const Entry* entry = owner_by_spelling(join_path(resolved(parent_of(path)), base_name(path)));
+    return entry != nullptr ? entry : owner_by_spelling(resolved(path));
+  });
 }
 
 const Entry* system_toolkit(const Context& context, const Index& index) {
@@ -110,7 +110,7 @@ Changes environment_for_system(const Context& context, const Index& index) {
   const auto first = index.first_owned(path);
   const Entry* entry = system_toolkit(after, index);
   if (on_windows || first == path.end() || entry == nullptr) return changes;
-  path.insert(first, join_path(index.root.home(entry->name), "bin"));
+  path.insert(first, join_path(index.home(entry->name), "bin"));
   std::erase_if(changes, [](const Change& change) { return change.name == "PATH"; });
   changes.push_back({"PATH", join_list(path)});
   return changes;

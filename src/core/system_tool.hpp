@@ -35,7 +35,7 @@ enum class Copies : std::uint8_t { any, outside_toolkits };
 std::optional<std::string> find_system_tool(std::string_view tool, const Context& context,
                                             const Index& index, Copies copies = Copies::any);
 
-/// The known toolkit that the program at `path` belongs to.
+/// The known toolkit, among those that are here, that the program at `path` belongs to.
 const Entry* owner_of(const std::string& path, const Index& index);
 
 /// The known toolkit that `system` stands for.

@@ -2,24 +2,12 @@
 
 #include <array>
 
+#include "core/probing.hpp"
 #include "core/tools.hpp"
 #include "platform/files.hpp"
 
 namespace cudaenv {
 namespace {
-
-/// Where a home keeps what a toolkit keeps in `relative`.
-std::optional<std::string> counterpart_of(std::string_view relative) {
-  Strings parts = words(relative, path_separators);
-  if (parts.size() >= 2 && parts[0] == "targets") parts.erase(parts.begin(), parts.begin() + 2);
-  if (parts.empty()) return "";
-  if (parts[0] == "stubs") return "lib64/stubs";  // EasyBuild's stubs/lib64
-  if (parts[0] == "lib" && !on_windows) parts[0] = "lib64";
-  constexpr std::array<std::string_view, 6> shared_with_homes{"bin",   "lib",  "include",
-                                                              "lib64", "nvvm", "extras"};
-  if (!has(shared_with_homes, parts[0])) return std::nullopt;
-  return join(parts, "/");
-}
 
 /// Recognises a toolkit that discovery was not told about, from the names on the way down to
 /// `path` and the nvcc above them.
@@ -46,23 +34,38 @@ std::optional<ToolkitPath> unlisted_toolkit(const std::string& path) {
 
 }  // namespace
 
+std::optional<std::string> counterpart_of(std::string_view relative) {
+  Strings parts = words(relative, path_separators);
+  if (parts.size() >= 2 && parts[0] == "targets") parts.erase(parts.begin(), parts.begin() + 2);
+  if (parts.empty()) return "";
+  if (parts[0] == "stubs") return "lib64/stubs";  // EasyBuild's stubs/lib64
+  if (parts[0] == "lib" && !on_windows) parts[0] = "lib64";
+  constexpr std::array<std::string_view, 6> shared_with_homes{"bin",   "lib",  "include",
+                                                              "lib64", "nvvm", "extras"};
+  if (!has(shared_with_homes, parts[0])) return std::nullopt;
+  return join(parts, "/");
+}
+
 std::optional<ToolkitPath> toolkit_path(std::string_view path, const Index& index, Look look) {
   if (!is_absolute(path)) return std::nullopt;
   if (const auto part = index.home_part(path)) {
-    return ToolkitPath{index.root.home(part->name), counterpart_of(part->rest).value_or(part->rest),
+    return ToolkitPath{index.home(part->name), counterpart_of(part->rest).value_or(part->rest),
                        part->name, index.named(part->name)};
   }
   const std::string normal = normalize(path);
   for (const auto& entry : index.entries) {
-    for (const auto& root : split_list(entry.own_roots)) {
-      const auto rest = below(root, normal);
-      const auto counterpart = rest ? counterpart_of(*rest) : std::nullopt;
-      if (counterpart) return ToolkitPath{root, *counterpart, "", &entry};
-    }
+    std::optional<std::string> counterpart;
+    const auto root = entry.own_roots.find([&](std::string_view each) {
+      if (const auto rest = below(each, normal)) counterpart = counterpart_of(*rest);
+      return counterpart.has_value();
+    });
+    if (root && counterpart) return ToolkitPath{std::string(*root), *counterpart, "", &entry};
   }
+  if (look == Look::nowhere) return std::nullopt;
   const bool likely = contains(lower(normal), "/cuda") || contains(normal, "/targets/") ||
                       contains(normal, "/versions/");
-  return likely || look == Look::everywhere ? unlisted_toolkit(normal) : std::nullopt;
+  return likely || look == Look::everywhere ? if_readable([&] { return unlisted_toolkit(normal); })
+                                            : std::nullopt;
 }
 
 }  // namespace cudaenv

@@ -18,7 +18,10 @@ struct ToolkitPath {
 
 /// How much of the disk may be consulted. A shim looks only where a path's name gives it cause to,
 /// so that a long PATH or CPATH costs it no system calls.
-enum class Look : std::uint8_t { where_likely, everywhere };
+enum class Look : std::uint8_t { nowhere, where_likely, everywhere };
+
+/// Where a home keeps what a toolkit keeps in `relative`.
+std::optional<std::string> counterpart_of(std::string_view relative);
 
 /// Nothing for a directory that is not CUDA's, or that CUDA shares with other software.
 std::optional<ToolkitPath> toolkit_path(std::string_view path, const Index& index, Look look);

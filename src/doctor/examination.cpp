@@ -5,32 +5,29 @@
 #include "doctor/checks/all.hpp"
 #include "platform/files.hpp"
 #include "toolkit/identify.hpp"
-#include "toolkit/refresh.hpp"
 
 namespace cudaenv {
 
-Examination::Examination(const Context& started_in, const Settings& settings,
-                         bool are_settings_broken)
+Examination::Examination(const Context& started_in, const RefreshOptions& options)
     : context(started_in),
       index{started_in.root},
       driver(read_driver(started_in, Ask::everything)) {
   try {
-    index = preview(context, {are_settings_broken ? std::nullopt
-                                                  : std::optional(settings.search_path(context))});
+    index = preview(context, options);
   } catch (const Error& error) {
     root_error = error;
+    index.fault = error;
   }
-  const Entry* entry = nullptr;
   try {
     selection = select(context, warnings);
-    entry = toolkit_behind(*selection, context, index);
+    const Entry* entry = toolkit_behind(*selection, context, index);
+    const auto found = entry != nullptr ? recognize(entry->toolkit, context) : std::nullopt;
+    if (!found) return;
+    contents = contents_of(*found);
+    toolkit = *entry;
   } catch (const Error& error) {
     selection_error = error;
   }
-  const auto found = entry != nullptr ? recognize(entry->toolkit, context) : std::nullopt;
-  if (!found) return;
-  toolkit = *entry;
-  contents = found->layout->describe(found->directory);
 }
 
 std::optional<std::string> Examination::file(std::string_view in_home) const {
@@ -71,7 +68,15 @@ std::string Examination::environment_command() const {
 
 Findings run_checks(const Examination& examination) {
   Findings findings;
-#define CUDAENV_RUN(name) check_##name(examination, findings);
+  const auto run = [&](void (*check)(const Examination&, Findings&)) {
+    try {
+      check(examination, findings);
+    } catch (const FileError& error) {
+      findings.push_back({"unreadable", error.is_denied() ? Severity::note : Severity::warning,
+                          cat("a check was left out: ", error.what()), ""});
+    }
+  };
+#define CUDAENV_RUN(name) run(check_##name);
   CUDAENV_MACHINE_CHECKS(CUDAENV_RUN)
   if (examination.toolkit) {
     CUDAENV_TOOLKIT_CHECKS(CUDAENV_RUN)

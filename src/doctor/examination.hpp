@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "compat/verdict.hpp"
-#include "config/settings.hpp"
 #include "core/selection.hpp"
 #include "toolkit/layout.hpp"
+#include "toolkit/refresh.hpp"
 
 namespace cudaenv {
 
@@ -21,7 +21,7 @@ using Findings = std::vector<Finding>;
 
 /// What the checks look at. Making it writes nothing, so a toolkit in it may have no home yet.
 struct Examination {
-  Examination(const Context& started_in, const Settings& settings, bool are_settings_broken);
+  Examination(const Context& started_in, const RefreshOptions& options);
 
   const Context& context;
   Index index;

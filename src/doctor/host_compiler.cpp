@@ -27,15 +27,13 @@ Chosen chosen_compiler(const Context& context, const Index& index, const Entry& 
     return {is_directory(named) ? join_path(named, "g++") : find_on_path(named, variables),
             "set by NVCC_CCBIN", "unset NVCC_CCBIN"};
   }
-  if (through_shim && index.needs_host_compiler(entry, search_path(variables))) {
-    if (entry.host_is_users) {
-      return {entry.host_compiler, "set by `cudaenv host-compiler`",
-              "cudaenv host-compiler --unset"};
-    }
-    return {entry.host_compiler, "chosen by cudaenv, because the default gcc is too new"};
-  }
-  return {find_trusted("gcc", variables), "the default",
-          entry.host_is_users ? "cudaenv host-compiler --unset" : ""};
+  const HostGcc host = through_shim ? host_gcc_for(entry, index, variables) : HostGcc{};
+  const std::string undo = entry.host_choice.empty() ? "" : "cudaenv host-compiler --unset";
+  if (host.compiler.empty()) return {default_gcc(variables), "the default", undo};
+  return {host.compiler,
+          undo.empty() ? "chosen by cudaenv, because the default gcc is too new"
+                       : "set by `cudaenv host-compiler`",
+          undo};
 }
 
 HostCompilerReport examine_msvc(const Context& context, const Entry& entry) {
@@ -56,9 +54,9 @@ HostCompilerReport examine_msvc(const Context& context, const Entry& entry) {
                             "winget install Microsoft.VisualStudio.2022.BuildTools --interactive"}};
   }
   HostCompilerReport report{cat("MSVC ", toolset.version.str(), " in ", toolset.studio,
-                                is_prompt             ? " (this Developer Prompt's)"
-                                : entry.host_is_users ? " (set by `cudaenv host-compiler`)"
-                                                      : " (the newest that fits)")};
+                                is_prompt                    ? " (this Developer Prompt's)"
+                                : !entry.host_choice.empty() ? " (set by `cudaenv host-compiler`)"
+                                                             : " (the newest that fits)")};
   const std::string fault = is_prompt && variables.get("VSCMD_ARG_TGT_ARCH") == "x86"
                                 ? "its cl.exe is for 32 bits"
                                 : misfit(toolset, entry);
@@ -75,7 +73,7 @@ HostCompilerReport examine_host_compiler(const Context& context, const Index& in
                                          const Entry& entry, bool through_shim) {
   if (on_windows) return examine_msvc(context, entry);
   const std::string own_gcc = join_path(parent_of(entry.tool_path("nvcc").value_or("")), "gcc");
-  if (entry.host_compiler.empty() && is_program(own_gcc)) {
+  if (entry.host_compilers.empty() && can_run(own_gcc)) {
     return {cat(own_gcc, " (the toolkit's own)")};
   }
 
@@ -84,7 +82,7 @@ HostCompilerReport examine_host_compiler(const Context& context, const Index& in
   const Chosen chosen = chosen_compiler(context, index, entry, through_shim);
   const std::string install =
       limits.gcc.empty() ? "sudo apt install g++" : compiler_install_command(limits.gcc, context);
-  if (!chosen.path || !is_program(*chosen.path)) {
+  if (!chosen.path || !can_run(*chosen.path)) {
     return {"none", Finding{code, Severity::error,
                             cat("nvcc has no host compiler: ", chosen.path.value_or("gcc"), " (",
                                 chosen.reason, ") is not there"),
@@ -98,7 +96,7 @@ HostCompilerReport examine_host_compiler(const Context& context, const Index& in
   if (!is_too_new(version, limit)) return report;
 
   std::string fix = chosen.undo.empty() ? install : chosen.undo;
-  if (!through_shim && !entry.host_compiler.empty()) {
+  if (!through_shim && !entry.host_compilers.empty()) {
     fix = cat("cudaenv local ", index.selector(&entry));
   }
   const SeriesFacts* known = facts().of(entry.version);

@@ -27,7 +27,7 @@ void announce(const Site& site, const Decision& decision) {
       needed == 0
           ? "of a size that the server does not give"
           : cat(format_size(download), " to download, about ", format_size(needed), " of disk")));
-  const std::uint64_t available = free_space(site.context.root.path);
+  const std::uint64_t available = free_space(site.context.root.toolkits());
   if (needed > available && plan.platform == site.platform()) {
     throw Error(
         cat("not enough free space in ", site.context.root.path, ": about ", format_size(needed),

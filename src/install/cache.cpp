@@ -4,6 +4,7 @@
 #include "platform/files.hpp"
 #include "platform/sha256.hpp"
 #include "platform/tree.hpp"
+#include "toolkit/inventory.hpp"
 
 namespace cudaenv {
 namespace {
@@ -11,14 +12,75 @@ namespace {
 /// For a runfile whose server does not give its size. The largest is under 4 GB.
 constexpr std::uint64_t unknown_size_limit = 16'000'000'000;
 
+constexpr size_t checksum_digits = 16;
+
 std::string cached_path(const Site& site, const Component& component) {
   // A file that the user supplied is used where it is.
   if (is_absolute(component.url)) return component.url;
   return join_path(site.downloads(),
-                   cat(component.sha256.substr(0, 16), "-", base_name(component.url)));
+                   cat(component.sha256.substr(0, checksum_digits), "-", base_name(component.url)));
+}
+
+bool is_download(const std::string& path) {
+  static const Strings nvidias = words("*-archive.tar.xz *-archive.zip cuda_*linux* cuda_*.run");
+  std::string_view name = base_name(path);
+  const std::string_view checksum = name.substr(0, name.find('-'));
+  if (checksum.size() != checksum_digits || name == checksum ||
+      !trim(checksum, "0123456789abcdef").empty())
+    return false;
+  name.remove_prefix(checksum_digits + 1);
+  return name.ends_with(".part") || matches_any(nvidias, name) ||
+         sha256_of_file(path).starts_with(checksum);
+}
+
+bool is_manifest(const std::string& path) {
+  const std::string_view name = base_name(path);
+  const std::string_view sum = name.substr(0, name.find('-'));
+  return sum.size() >= 14 && std::ranges::all_of(sum, is_digit) &&
+         matches_any(words("- -.*.part -.*.tmp -redistrib_*.json*"), name.substr(sum.size()));
+}
+
+std::string conda_packages(const Root& root) {
+  return join_path(root.cache(), "conda/pkgs");
 }
 
 }  // namespace
+
+std::string conda_package_cache(const Root& root) {
+  std::string packages = conda_packages(root);
+  if (!exists(packages)) {
+    create_directories(packages);
+    write_inventory(packages, {});
+  }
+  return packages;
+}
+
+Strings cached_paths(const Root& root) {
+  Strings paths;
+  for (const auto& [pattern, is_ours] :
+       {std::pair("downloads/*", &is_download), std::pair("manifests/*", &is_manifest)}) {
+    for (const auto& path : glob(root.cache(), pattern)) {
+      const auto status = file_status(path, Links::keep);
+      if (status && status->type == FileType::regular && is_ours(path)) paths.push_back(path);
+    }
+  }
+  // Release 0.1 left no mark, but a directory in the root itself is cudaenv's.
+  const auto packages = real_path(conda_packages(root));
+  if (packages && (read_inventory(*packages) || below(resolved(root.path), *packages))) {
+    for (const auto& name : list_directory(*packages)) {
+      if (name != inventory_name) paths.push_back(join_path(conda_packages(root), name));
+    }
+  }
+  return paths;
+}
+
+std::uint64_t clean_cache(const Root& root) {
+  std::uint64_t size = 0;
+  const Strings paths = cached_paths(root);
+  for (const auto& path : paths) size += tree_size(path);
+  for (const auto& path : paths) remove_tree(path);
+  return size;
+}
 
 std::string fetch_verified(const Site& site, const Component& component,
                            const DownloadWatcher& watcher) {

@@ -14,6 +14,18 @@ namespace cudaenv {
 std::string fetch_verified(const Site& site, const Component& component,
                            const DownloadWatcher& watcher);
 
+/// Where the conda client keeps its packages, unless the user has named a place. It is made, and
+/// marked as cudaenv's, if it does not exist.
+std::string conda_package_cache(const Root& root);
+
+/// What cudaenv has put in the cache, which may be a link to a directory that holds the user's
+/// files too. A download is known by the checksum in its name, and a manifest by the digest in its
+/// own.
+Strings cached_paths(const Root& root);
+
+/// Removes those, and gives the bytes that they held.
+std::uint64_t clean_cache(const Root& root);
+
 /// How much of the component the cache holds.
 std::uint64_t cached_bytes(const Site& site, const Component& component);
 

@@ -5,8 +5,10 @@
 #include "config/json_value.hpp"
 #include "core/log.hpp"
 #include "core/system_tool.hpp"
+#include "install/cache.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
+#include "toolkit/root_access.hpp"
 
 namespace cudaenv {
 namespace {
@@ -16,7 +18,7 @@ constexpr const char* reach_hint = "check that the conda client can reach the ch
 /// The user's own package cache if they have named one, else one that `cudaenv cache` looks after.
 std::string package_cache(const Site& site) {
   const Strings chosen = words(site.context.variables.get("CONDA_PKGS_DIRS"), ",");
-  return chosen.empty() ? join_path(site.context.root.cache(), "conda/pkgs") : chosen.front();
+  return chosen.empty() ? conda_package_cache(site.context.root) : chosen.front();
 }
 
 Invocation client_call(const Site& site, const std::string& command, const Strings& more) {
@@ -25,6 +27,7 @@ Invocation client_call(const Site& site, const std::string& command, const Strin
     throw Error("the source `conda-forge` needs micromamba, mamba or conda, and none is on PATH",
                 "install micromamba, or use `--source nvidia`");
   }
+  check_owner(site.context.root);
   Strings arguments{*client, command, "--override-channels", "-c", "conda-forge"};
   if (site.offline) arguments.emplace_back("--offline");
   append(arguments, more);
@@ -95,7 +98,7 @@ std::optional<std::string> find_conda_client(const Site& site) {
   // Often they are shell functions only.
   for (const char* variable : {"MAMBA_EXE", "CONDA_EXE"}) {
     const std::string path = site.context.variables.get(variable);
-    if (is_absolute(path) && is_program(path)) return path;
+    if (is_absolute(path) && can_run(path)) return path;
   }
   return std::nullopt;
 }

@@ -6,6 +6,7 @@
 #include "install/plan.hpp"
 #include "platform/files.hpp"
 #include "platform/tree.hpp"
+#include "toolkit/root_access.hpp"
 
 namespace cudaenv {
 namespace {
@@ -133,19 +134,19 @@ std::string download_text(const Site& site, const std::string& url,
     if (auto text = read_file(kept, text_limit)) return std::move(*text);
     throw NotFound(cat(shown_url(url), " is not in the cache"), "run it once without `--offline`");
   }
-  create_directories(directory);
-  const std::string draft = cat(kept, ".", std::to_string(process_id()), ".part");
+  const ScratchDirectory scratch;
+  const std::string draft = join_path(scratch.path(), "text");
+  download(site, url, draft, text_limit);
+  std::string text = read_file(draft, text_limit).value_or("");
+  if (check) check(text);
   try {
-    remove_tree(draft);
-    download(site, url, draft, text_limit);
-    std::string text = read_file(draft, text_limit).value_or("");
-    if (check) check(text);
-    if (exists(draft)) rename_path(draft, kept);
-    return text;
-  } catch (const Error&) {
-    remove_tree(draft);
-    throw;
+    check_owner(site.context.root);
+    create_directories(directory);
+    if (read_file(kept, text_limit) != text) replace_file(kept, text);
+  } catch (const Error& error) {
+    log::debug(error.what());  // only `--offline` needs it
   }
+  return text;
 }
 
 std::uint64_t remote_size(const Site& site, const std::string& url) {

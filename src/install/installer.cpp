@@ -4,18 +4,21 @@
 #include "core/log.hpp"
 #include "install/runfile.hpp"
 #include "install/source.hpp"
-#include "platform/files.hpp"
 
 namespace cudaenv {
 namespace {
 
 bool is_whole(const Installed& toolkit, const Index& index) {
-  return toolkit.plan && index.named(toolkit.registration.name) != nullptr;
+  const Entry* entry = index.named(toolkit.registration.name);
+  // What cannot be read must not be taken for damaged, and replaced.
+  if (entry != nullptr && index.availability(*entry).is_fault())
+    throw Error(index.availability(*entry).cause);
+  return toolkit.plan && entry != nullptr && index.is_usable(*entry);
 }
 
 std::string default_name(const Plan& plan, const Index& index) {
   return free_name(plan.release.str(), plan.source,
-                   [&](const std::string& name) { return !exists(index.root.home(name)); });
+                   [&](const std::string& name) { return is_free_name(name, index); });
 }
 
 /// Variants that the user named are touched only by their names.

@@ -124,7 +124,7 @@ Lock lock_of(const Plan& plan) {
 std::optional<Lock> read_lock(const std::string& path) {
   const auto text = read_toml_text(path);
   if (!text) return std::nullopt;
-  return LockReader(path).read(parse_toml(*text, path, hint));
+  return LockReader(path).read(parse_toml(*text, formats::lock, path, hint));
 }
 
 void write_lock(const std::string& path, const Lock& lock) {
@@ -133,11 +133,12 @@ void write_lock(const std::string& path, const Lock& lock) {
     extras.push_back(toml_string(version.empty() ? name : cat(name, "=", version.str())));
   }
   // One line for each component, so that a change reads well in a diff.
-  std::string text = cat("# Written by cudaenv. `cudaenv install` follows it exactly.\nformat = ",
-                         std::to_string(current_format), "\nsource = ", toml_string(lock.source),
-                         "\nrelease = ", toml_string(lock.release.str()),
-                         "\nprofile = ", toml_string(profile_name(lock.parts.profile)),
-                         "\nwith = [", join(extras, ", "), "]\n");
+  std::string text =
+      cat("# Written by cudaenv. `cudaenv install` follows it exactly.\nformat = ",
+          std::to_string(formats::lock.version), "\nsource = ", toml_string(lock.source),
+          "\nrelease = ", toml_string(lock.release.str()),
+          "\nprofile = ", toml_string(profile_name(lock.parts.profile)), "\nwith = [",
+          join(extras, ", "), "]\n");
   for (auto [platform, components] : lock.platforms) {
     text += cat("\n[platforms.", platform, "]\n");
     std::ranges::sort(components, {}, &Component::name);

@@ -1,7 +1,5 @@
 #include "install/merge.hpp"
 
-#include <functional>
-
 #include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "platform/path.hpp"
@@ -9,19 +7,6 @@
 
 namespace cudaenv {
 namespace {
-
-using Visitor = std::function<void(const std::string& relative, FileType type)>;
-
-/// Visits a directory before what it holds, and follows no link.
-void walk(const std::string& top, const std::string& relative, const Visitor& visit) {
-  const FileType type =
-      file_status(join_path(top, relative), Links::keep).value_or(FileStatus{}).type;
-  visit(relative, type);
-  if (type != FileType::directory) return;
-  for (const auto& name : list_directory(join_path(top, relative))) {
-    walk(top, join_path(relative, name), visit);
-  }
-}
 
 bool really_lies_in(const std::string& path, const std::string& top) {
   return below(resolved(top), real_path(path).value_or("")).has_value();
@@ -46,26 +31,17 @@ void merge_tree(const std::string& from, const std::string& to, const std::strin
   }
 }
 
-void clone_tree(const std::string& from, const std::string& to) {
-  walk(from, "", [&](const std::string& relative, FileType type) {
-    const std::string source = join_path(from, relative);
-    const std::string target = join_path(to, relative);
-    if (type == FileType::directory) create_directories(target);
-    if (type == FileType::link) create_link(target, read_link(source).value_or(""));
-    if (type == FileType::regular) create_twin(target, source);
-  });
-}
-
 void open_up_tree(const std::string& top, const std::string& what) {
-  walk(top, "", [&](const std::string& relative, FileType type) {
-    if (type == FileType::other) throw Error(cat(what, " holds the special file ", relative));
-    if (type != FileType::link) make_writable(join_path(top, relative));
+  walk_tree(top, [&](const std::string& relative, const FileStatus& status) {
+    if (status.type == FileType::other)
+      throw Error(cat(what, " holds the special file ", relative));
+    if (status.type != FileType::link) make_writable(join_path(top, relative));
   });
 }
 
 void check_links(const std::string& top, const std::string& what) {
-  walk(top, "", [&](const std::string& relative, FileType type) {
-    if (type != FileType::link) return;
+  walk_tree(top, [&](const std::string& relative, const FileStatus& status) {
+    if (status.type != FileType::link) return;
     const std::string path = join_path(top, relative);
     const std::string target = read_link(path).value_or("");
     // The spelling is not enough, since one link can lead through another.

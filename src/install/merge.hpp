@@ -9,9 +9,6 @@ namespace cudaenv {
 /// file replaces an earlier one. A link in `to` is followed only while it stays inside `top`.
 void merge_tree(const std::string& from, const std::string& to, const std::string& top);
 
-/// Makes `to` a copy of `from` that shares its files.
-void clone_tree(const std::string& from, const std::string& to);
-
 /// Lets the owner move and delete all of a tree. Throws, naming `what`, if it holds anything but
 /// files, directories and links.
 void open_up_tree(const std::string& top, const std::string& what);

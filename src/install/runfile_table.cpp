@@ -13,7 +13,7 @@ constexpr std::string_view portal = "https://developer.nvidia.com/compute/";
 
 void add_runfiles(std::vector<Runfile>& all, std::string_view text, const std::string& path,
                   const Site& site) {
-  const toml::table table = parse_toml(text, path, "correct that line");
+  const toml::table table = parse_toml(text, formats::runfiles, path, "correct that line");
   for (const auto& [release, by_platform] : table) {
     if (!by_platform.is_table()) continue;
     for (const auto& [platform, node] : *by_platform.as_table()) {

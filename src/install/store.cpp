@@ -3,18 +3,19 @@
 #include <chrono>
 
 #include "config/json_text.hpp"
+#include "config/value_file.hpp"
 #include "core/format.hpp"
 #include "core/log.hpp"
 #include "install/lock_file.hpp"
 #include "install/source.hpp"
+#include "install/user_files.hpp"
 #include "platform/files.hpp"
 #include "platform/tree.hpp"
 #include "toolkit/discovery.hpp"
+#include "toolkit/home.hpp"
 
 namespace cudaenv {
 namespace {
-
-constexpr std::string_view record_name = "cudaenv.toml";
 
 /// A name is never used twice, since a killed command's tar may still be writing under it.
 std::string new_directory(const Root& root, const std::string& name) {
@@ -40,18 +41,38 @@ void check_toolkit(const std::string& directory, const Plan& plan, const Context
   }
 }
 
+void condemn(const Root& root, const std::string& directory) {
+  write_value_file(formats::registration, discard_file(root, directory), base_name(directory));
+}
+
+/// Removes a directory of the store, and the scratch directory that it was unpacked in.
+void remove_condemned(const Root& root, const std::string& directory) {
+  // Without its record, what a kill leaves of it passes for no toolkit.
+  if (is_directory(directory)) remove_entry(join_path(directory, toolkit_record_name));
+  remove_tree(unpacking_directory(directory));
+  remove_tree(directory);
+  remove_entry(discard_file(root, directory));
+}
+
 }  // namespace
+
+std::string unpacking_directory(const std::string& toolkit) {
+  return toolkit + "_0";
+}
 
 std::optional<Plan> read_record(const std::string& directory) {
   // On Windows, a conda environment's toolkit is its `Library`.
   const bool is_inner = on_windows && base_name(directory) == "Library";
-  const std::string record = join_path(is_inner ? parent_of(directory) : directory, record_name);
+  const std::string record =
+      join_path(is_inner ? parent_of(directory) : directory, toolkit_record_name);
   try {
     const auto lock = read_lock(record);
     if (lock && !lock->platforms.empty()) {
       return lock->plan_for(lock->platforms.begin()->first, record);
     }
   } catch (const LaterFormat&) {
+    throw;
+  } catch (const FileError&) {
     throw;
   } catch (const Error& error) {
     log::debug(error.what());
@@ -69,56 +90,72 @@ std::vector<Installed> installed_toolkits(const Root& root) {
   return found;
 }
 
-FileLock lock_store(const Root& root) {
-  create_directories(root.path);
-  const std::string path = join_path(root.path, "install.lock");
-  if (auto lock = FileLock::acquire(path, Wait::no)) return *lock;
-  log::info("waiting for another installation to finish");
-  return FileLock::acquire(path, Wait::yes).value();
-}
-
 Components taken_over(const Installed* earlier, const Plan& plan) {
   const bool grows = earlier != nullptr && earlier->plan && earlier->plan->source == plan.source &&
                      differences(earlier->plan->components, plan.components).empty();
   return grows ? earlier->plan->components : Components{};
 }
 
-void install_toolkit(const Site& site, const Plan& plan, const std::string& name,
-                     const Installed* earlier) {
+std::string install_toolkit(const Site& site, const Plan& plan, const std::string& name,
+                            const Installed* earlier) {
   const Root& root = site.context.root;
-  const std::string directory = new_directory(root, name);
+  std::string directory = new_directory(root, name);
   const Components present = taken_over(earlier, plan);
+  const std::string old = earlier != nullptr ? earlier->registration.directory : "";
+  const std::string base = present.empty() ? "" : old;
   create_directories(root.toolkits());
+  condemn(root, directory);
   try {
-    source_named(plan.source)
-        .build(site, plan, directory, present.empty() ? "" : earlier->registration.directory,
-               present);
+    source_named(plan.source).build(site, plan, directory, base, present);
     check_toolkit(directory, plan, site.context);
     write_label(directory, plan.release);
-    write_lock(join_path(directory, record_name), lock_of(plan));
+    record_toolkit_files(directory, base);
+    // A toolkit that is installed again may be damaged, so its edits must not come back.
+    if (!old.empty())
+      carry_user_files(old, directory, earlier->plan ? Edits::prevail : Edits::give_way);
+    write_lock(join_path(directory, toolkit_record_name), lock_of(plan));
     flush_file_system(directory);
-    write_registration(root, {name, Standing::installed, directory});
+    if (!old.empty()) condemn(root, old);
   } catch (const Error&) {
-    for (const auto& leftover : glob(root.toolkits(), cat(base_name(directory), "*"))) {
-      remove_tree(leftover);
-    }
+    remove_condemned(root, directory);
     throw;
   }
+  write_registration(root, {name, Standing::installed, directory});
+  return directory;
+}
+
+void discard_toolkit(const Root& root, const Registration& registration) {
+  condemn(root, registration.directory);
+  remove_registration(root, registration);
 }
 
 void sweep_store(const Root& root) {
-  const std::vector<Registration> registered = read_registrations(root);
-  for (const auto& path : glob(root.toolkits(), "*_*")) {
-    const auto holds = [&](const Registration& each) {
-      return each.standing == Standing::installed && same_file(each.directory, path);
-    };
-    const auto is_time = [](const std::string& part) {
-      return part.size() == 13 && parse_number(part);
-    };
-    const bool is_ours = std::ranges::any_of(split(base_name(path), '_'), is_time);
-    if (!is_ours || std::ranges::any_of(registered, holds)) continue;
+  // Where `toolkits` leads nowhere just now, what is condemned there must stay so.
+  if (!is_directory(root.toolkits())) return;
+  for (const auto& file : glob(root.installed(), base_name(discard_file(root, "*")))) {
+    const std::string condemned = read_value_file(formats::registration, file).value_or("");
+    const auto name = installed_name(condemned);
+    if (!name || has_directory(condemned)) continue;
+    const std::string directory = join_path(root.toolkits(), condemned);
+    const std::vector<Registration> registered = read_registrations(root);
+    const auto heir = std::ranges::find_if(registered, [&](const Registration& each) {
+      return each.standing == Standing::installed && each.name == *name;
+    });
+    if (heir != registered.end() && base_name(heir->directory) == condemned) {
+      remove_entry(file);
+      continue;
+    }
+    const auto home = read_home_record(root.home(*name), root);
+    if (home && below(directory, home->toolkit)) continue;
     try {
-      remove_tree(path);
+      if (exists(join_path(directory, toolkit_record_name))) {
+        if (heir != registered.end()) {
+          carry_user_files(directory, heir->directory, Edits::give_way);
+        } else {
+          rescue_user_files(directory, root.home(*name));
+        }
+      }
+      remove_condemned(root, directory);
     } catch (const Error& error) {
       log::warn(error);  // it blocks nothing, and the next installation tries again
     }

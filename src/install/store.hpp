@@ -1,18 +1,16 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "install/plan.hpp"
 #include "install/site.hpp"
-#include "platform/lock.hpp"
 #include "toolkit/registration.hpp"
 
 // The toolkits that cudaenv installed. Each is built in a new directory under `toolkits/` and never
 // changed afterwards: one rename of its registration makes it, or its larger successor, the real
-// one.
+// one. Whoever changes the store holds `lock_store`.
 namespace cudaenv {
 
 struct Installed {
@@ -25,19 +23,23 @@ std::optional<Plan> read_record(const std::string& directory);
 
 std::vector<Installed> installed_toolkits(const Root& root);
 
-/// Installations, removals and cleaning the cache take turns. Says so if it has to wait.
-FileLock lock_store(const Root& root);
+/// Where a source may unpack while it builds `toolkit`.
+std::string unpacking_directory(const std::string& toolkit);
 
 /// The components that the new toolkit takes over from `earlier`, which may be null: all of them,
 /// or none if any is replaced.
 Components taken_over(const Installed* earlier, const Plan& plan);
 
 /// Builds the toolkit and registers it under `name`, in place of `earlier` if that is not null.
-void install_toolkit(const Site& site, const Plan& plan, const std::string& name,
-                     const Installed* earlier);
+/// Returns its directory.
+std::string install_toolkit(const Site& site, const Plan& plan, const std::string& name,
+                            const Installed* earlier);
 
-/// Removes what no registration names: predecessors, and whatever a killed command left. The homes
-/// must have been refreshed first.
+/// Takes a toolkit's registration away, and condemns its directory.
+void discard_toolkit(const Root& root, const Registration& registration);
+
+/// Removes the directories that are condemned and that no registration or home names: predecessors,
+/// and whatever a killed command left. The user's files in them are saved first.
 void sweep_store(const Root& root);
 
 }  // namespace cudaenv

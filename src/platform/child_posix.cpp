@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <mutex>
 #include <thread>
 
 #include "platform/argv_posix.hpp"
@@ -31,6 +32,27 @@ struct Pipe {
   }
   Descriptor reader;
   Descriptor writer;
+};
+
+/// Where SIGCHLD is ignored, as a parent may leave it, the kernel throws exit statuses away. It is
+/// heeded while any child runs, and no longer, because the program that `exec` runs inherits it.
+class StatusKeeper {
+ public:
+  StatusKeeper() {
+    const std::scoped_lock lock(mutex_);
+    if (keepers_++ == 0) inherited_ = std::signal(SIGCHLD, SIG_DFL);
+  }
+  ~StatusKeeper() {
+    const std::scoped_lock lock(mutex_);
+    if (--keepers_ == 0) std::signal(SIGCHLD, inherited_);
+  }
+  StatusKeeper(const StatusKeeper&) = delete;
+  StatusKeeper& operator=(const StatusKeeper&) = delete;
+
+ private:
+  static inline std::mutex mutex_;
+  static inline int keepers_ = 0;
+  static inline void (*inherited_)(int) = nullptr;
 };
 
 pid_t start(const Invocation& invocation, const ChildOptions& options, const Pipe& out,
@@ -72,6 +94,7 @@ void collect(pollfd& stream, std::string& text) {
 }  // namespace
 
 ChildResult run_child(const Invocation& invocation, const ChildOptions& options) {
+  const StatusKeeper keeper;
   Pipe out;
   Pipe err;
   const pid_t child = start(invocation, options, out, err);
@@ -88,8 +111,9 @@ ChildResult run_child(const Invocation& invocation, const ChildOptions& options)
         collect(streams[0], result.out);
         collect(streams[1], result.err);
       }
-    } else if (::waitpid(child, &status, WNOHANG) != 0) {
-      break;
+    } else if (const pid_t ended = ::waitpid(child, &status, WNOHANG); ended != 0) {
+      if (ended == child) break;
+      throw cannot("wait for", invocation.program, last_error());
     } else {
       std::this_thread::sleep_for(std::chrono::microseconds(200));
     }

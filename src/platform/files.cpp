@@ -1,9 +1,24 @@
 #include "platform/files.hpp"
 
+#include <set>
+
 #include "platform/error.hpp"
 #include "platform/path.hpp"
 
 namespace cudaenv {
+namespace {
+
+void walk_from(const std::string& top, const std::string& relative,
+               const std::function<void(const std::string&, const FileStatus&)>& visit) {
+  const auto status = file_status(join_path(top, relative), Links::keep);
+  if (!status) return;
+  visit(relative, *status);
+  if (status->type != FileType::directory) return;
+  for (const auto& name : list_directory(join_path(top, relative)))
+    walk_from(top, join_path(relative, name), visit);
+}
+
+}  // namespace
 
 bool exists(const std::string& path) {
   return file_status(path).has_value();
@@ -25,9 +40,13 @@ bool is_world_writable(const std::string& path) {
 }
 
 bool same_file(const std::string& a, const std::string& b) {
-  const auto first = file_status(a);
-  const auto second = first ? file_status(b) : std::nullopt;
-  return first && second && first->device == second->device && first->inode == second->inode;
+  try {
+    const auto first = file_status(a);
+    const auto second = first ? file_status(b) : std::nullopt;
+    return first && second && first->device == second->device && first->inode == second->inode;
+  } catch (const FileError&) {
+    return false;
+  }
 }
 
 std::string resolved(const std::string& path) {
@@ -37,8 +56,12 @@ std::string resolved(const std::string& path) {
 std::string stamp_of(const Strings& paths) {
   std::string facts;
   for (const auto& path : paths) {
-    const FileStatus status = file_status(path).value_or(FileStatus{});
-    facts += cat(std::to_string(status.size), " ", std::to_string(status.modified_ns), " ");
+    try {
+      const FileStatus status = file_status(path).value_or(FileStatus{});
+      facts += cat(std::to_string(status.size), " ", std::to_string(status.modified_ns), " ");
+    } catch (const FileError& error) {
+      facts += error.what();
+    }
   }
   return digest(facts);
 }
@@ -47,6 +70,8 @@ std::string read_or_empty(const std::string& path) {
   constexpr std::uint64_t limit = 16U << 20U;
   try {
     return read_file(path, limit).value_or("");
+  } catch (const FileError&) {
+    throw;
   } catch (const Error&) {
     return {};
   }
@@ -63,39 +88,40 @@ std::optional<std::string> search_file(const std::string& path, std::string_view
   }
 }
 
+void walk_tree(const std::string& top,
+               const std::function<void(const std::string& relative, const FileStatus&)>& visit) {
+  walk_from(top, "", visit);
+}
+
 std::uint64_t tree_size(const std::string& path) {
-  const auto status = file_status(path, Links::keep);
-  if (!status || status->type != FileType::directory) return status ? status->size : 0;
+  std::set<std::pair<std::uint64_t, std::uint64_t>> counted;
   std::uint64_t size = 0;
-  for (const auto& name : list_directory(path)) size += tree_size(join_path(path, name));
+  walk_tree(path, [&](const std::string&, const FileStatus& status) {
+    if (status.type != FileType::directory && counted.emplace(status.device, status.inode).second)
+      size += status.size;
+  });
   return size;
 }
 
-Strings glob(const std::string& directory, std::string_view pattern) {
-  Strings found{directory};
-  for (const auto& part : words(pattern, "/")) {
-    Strings deeper;
-    for (const auto& parent : found) {
-      if (!contains(part, "*")) {
-        deeper.push_back(join_path(parent, part));
-        continue;
-      }
-      for (const auto& name : list_directory(parent)) {
-        if (!name.starts_with('.') && matches(part, name)) {
-          deeper.push_back(join_path(parent, name));
-        }
+Strings glob(const std::string& directory, std::string_view pattern,
+             void (*unreadable)(const FileError&)) {
+  const size_t slash = std::min(pattern.find('/'), pattern.size());
+  const std::string_view part = pattern.substr(0, slash);
+  const std::string_view rest = pattern.substr(std::min(slash + 1, pattern.size()));
+  try {
+    if (pattern.empty()) return exists(directory) ? Strings{directory} : Strings{};
+    if (!contains(part, "*")) return glob(join_path(directory, part), rest, unreadable);
+    Strings found;
+    for (const auto& name : list_directory(directory)) {
+      if (!name.starts_with('.') && matches(part, name)) {
+        append(found, glob(join_path(directory, name), rest, unreadable));
       }
     }
-    found = std::move(deeper);
-  }
-  std::erase_if(found, [](const std::string& path) { return !exists(path); });
-  return found;
-}
-
-void add_places(Strings& places, const std::string& directory, std::string_view patterns) {
-  if (!is_absolute(directory)) return;
-  for (const auto& pattern : words(patterns)) {
-    for (const auto& place : glob(directory, pattern)) places.push_back(normalize(place));
+    return found;
+  } catch (const FileError& error) {
+    if (unreadable == nullptr) throw;
+    unreadable(error);
+    return {};
   }
 }
 

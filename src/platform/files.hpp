@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,8 +9,21 @@
 #include "platform/error.hpp"
 #include "platform/text.hpp"
 
-// Looking at files. Changing them is in tree.hpp, which the shim does not link.
+// Looking at files. Changing them is in tree.hpp, which the shim does not link. Only "no such file"
+// counts as absence here: unless a function says otherwise, any other failure throws FileError.
 namespace cudaenv {
+
+/// A call that the system failed.
+class FileError : public Error {
+ public:
+  FileError(const std::string& message, bool is_denied) : Error(message), is_denied_(is_denied) {}
+
+  /// This user may not go there, which will not pass as a fault of the storage may.
+  [[nodiscard]] bool is_denied() const { return is_denied_; }
+
+ private:
+  bool is_denied_;
+};
 
 enum class FileType : std::uint8_t { regular, directory, link, other };
 enum class Links : std::uint8_t { follow, keep };
@@ -25,27 +39,33 @@ struct FileStatus {
   bool world_writable = false;
 };
 
-/// One system call. Nothing if the path cannot be reached.
+/// One system call. Nothing if there is no such file.
 std::optional<FileStatus> file_status(const std::string& path, Links links = Links::follow);
 
 bool exists(const std::string& path);
 bool is_directory(const std::string& path);
-/// A regular file that can be run.
+/// A regular file that is marked as a program.
 bool is_program(const std::string& path);
 bool is_world_writable(const std::string& path);
+
+/// Whether a shell that searches PATH would take this file. Like the shell, it never throws.
+bool can_run(const std::string& path);
+
+/// False also if either cannot be reached, so nothing may be deleted on its word.
 bool same_file(const std::string& a, const std::string& b);
 
-/// Changes whenever the size or the time of one of the paths does.
+/// Changes whenever the size or the time of one of the paths does, or one becomes unreadable.
 std::string stamp_of(const Strings& paths);
 
 /// Nothing if the file does not exist. Throws if it is unreadable, not a regular file or longer
 /// than `limit` bytes. Never blocks on a FIFO.
 std::optional<std::string> read_file(const std::string& path, std::uint64_t limit);
 
-/// For other programs' files, where one that cannot be read says as little as an empty one.
+/// For other programs' files, where one that is missing, huge or no regular file says as little as
+/// an empty one.
 std::string read_or_empty(const std::string& path);
 
-/// Up to `length` bytes of a file of any size; none if it cannot be read.
+/// Up to `length` bytes of a file of any size; none if it does not exist.
 std::string read_part(const std::string& path, std::uint64_t offset, size_t length);
 
 inline std::string read_start(const std::string& path, size_t length) {
@@ -56,29 +76,33 @@ inline std::string read_start(const std::string& path, size_t length) {
 std::optional<std::string> search_file(const std::string& path, std::string_view marker,
                                        size_t length);
 
+/// Nothing unless `path` is a link.
 std::optional<std::string> read_link(const std::string& path);
 std::optional<std::string> real_path(const std::string& path);
 /// The same, or `path` itself if it leads nowhere.
 std::string resolved(const std::string& path);
 
-/// Sorted names. None if the directory cannot be read.
+/// Sorted names. None if there is no such directory.
 Strings list_directory(const std::string& path);
 
-/// The bytes in all the files at and below `path`. Follows no link.
+/// Visits `top` and all below it, each directory before what it holds. Follows no link.
+void walk_tree(const std::string& top,
+               const std::function<void(const std::string& relative, const FileStatus&)>& visit);
+
+/// The bytes in all the files at and below `path`. Follows no link, and counts hard links once.
 std::uint64_t tree_size(const std::string& path);
 
 /// The existing paths below `directory` that fit `pattern`, in which `*` matches within one name
-/// and passes over hidden ones. `directory` is taken literally.
-Strings glob(const std::string& directory, std::string_view pattern);
-
-/// Appends what `glob` finds for each of the patterns, which spaces separate. Does nothing unless
-/// `directory` is absolute.
-void add_places(Strings& places, const std::string& directory, std::string_view patterns);
+/// and passes over hidden ones. `directory` is taken literally. With `unreadable`, a branch that
+/// cannot be read is reported to that function, and the others are still searched.
+Strings glob(const std::string& directory, std::string_view pattern,
+             void (*unreadable)(const FileError&) = nullptr);
 
 /// The system's words for the last failed call.
 std::string last_error();
 
-/// Such as `cannot read PATH: CAUSE`.
-Error cannot(std::string_view action, std::string_view path, std::string_view cause = last_error());
+/// Such as `cannot read PATH: CAUSE`, for the last failed call or for a cause of our own.
+FileError cannot(std::string_view action, std::string_view path);
+Error cannot(std::string_view action, std::string_view path, std::string_view cause);
 
 }  // namespace cudaenv

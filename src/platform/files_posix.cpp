@@ -7,6 +7,7 @@
 #include <climits>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 
 #include "platform/descriptor_posix.hpp"
 #include "platform/files.hpp"
@@ -24,15 +25,32 @@ Descriptor open_to_read(const std::string& path) {
   return Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
 }
 
+/// After a call on `path` has failed: throws unless the path leads nowhere.
+void require_absence(const std::string& path) {
+  if (errno != ENOENT && errno != ENOTDIR && errno != ELOOP) throw cannot("read", path);
+}
+
 }  // namespace
 
 std::string last_error() {
   return std::strerror(errno);
 }
 
+FileError cannot(std::string_view action, std::string_view path) {
+  const bool is_denied = errno == EACCES || errno == EPERM;
+  return {cannot(action, path, last_error()).what(), is_denied};
+}
+
+bool can_run(const std::string& path) {
+  struct stat info{};
+  return ::access(path.c_str(), X_OK) == 0 && ::stat(path.c_str(), &info) == 0 &&
+         S_ISREG(info.st_mode);
+}
+
 std::optional<FileStatus> file_status(const std::string& path, Links links) {
   struct stat info{};
   if ((links == Links::follow ? ::stat(path.c_str(), &info) : ::lstat(path.c_str(), &info)) != 0) {
+    require_absence(path);
     return std::nullopt;
   }
   return FileStatus{.type = type_of(info.st_mode),
@@ -72,9 +90,12 @@ std::optional<std::string> read_file(const std::string& path, std::uint64_t limi
 }
 
 std::string read_part(const std::string& path, std::uint64_t offset, size_t length) {
-  std::string part(length, '\0');
+  const Descriptor file = open_to_read(path);
+  if (!file) require_absence(path);
+  std::string part(file ? length : 0, '\0');
   const ssize_t count =
-      ::pread(open_to_read(path).get(), part.data(), length, static_cast<off_t>(offset));
+      file ? ::pread(file.get(), part.data(), length, static_cast<off_t>(offset)) : 0;
+  if (count < 0 && errno != EISDIR && errno != ESPIPE) throw cannot("read", path);
   part.resize(static_cast<size_t>(std::max<ssize_t>(count, 0)));
   return part;
 }
@@ -82,25 +103,30 @@ std::string read_part(const std::string& path, std::uint64_t offset, size_t leng
 std::optional<std::string> read_link(const std::string& path) {
   std::array<char, PATH_MAX> target;  // NOLINT(*-member-init): filling it would touch a page
   const ssize_t length = ::readlink(path.c_str(), target.data(), target.size());
+  if (length < 0 && errno != EINVAL) require_absence(path);
   if (length < 0) return std::nullopt;
   return std::string(target.data(), static_cast<size_t>(length));
 }
 
 std::optional<std::string> real_path(const std::string& path) {
   std::array<char, PATH_MAX> real{};
-  if (::realpath(path.c_str(), real.data()) == nullptr) return std::nullopt;
-  return real.data();
+  if (::realpath(path.c_str(), real.data()) != nullptr) return real.data();
+  require_absence(path);
+  return std::nullopt;
 }
 
 Strings list_directory(const std::string& path) {
   Strings names;
-  DIR* directory = ::opendir(path.c_str());
-  if (directory == nullptr) return names;
-  while (const dirent* entry = ::readdir(directory)) {
+  const std::unique_ptr<DIR, int (*)(DIR*)> directory(::opendir(path.c_str()), ::closedir);
+  if (!directory) {
+    require_absence(path);
+    return names;
+  }
+  for (errno = 0; const dirent* entry = ::readdir(directory.get()); errno = 0) {
     const std::string_view name = static_cast<const char*>(entry->d_name);
     if (name != "." && name != "..") names.emplace_back(name);
   }
-  ::closedir(directory);
+  if (errno != 0) throw cannot("read", path);
   std::ranges::sort(names);
   return names;
 }

@@ -1,4 +1,6 @@
 #include "platform/files.hpp"
+
+#include <array>
 #include "platform/path.hpp"
 #include "platform/win32_windows.hpp"
 
@@ -9,13 +11,32 @@ std::uint64_t combine(DWORD high, DWORD low) {
   return (std::uint64_t{high} << 32U) | low;
 }
 
-std::string read_at(const Handle& file, std::uint64_t offset, size_t length) {
+/// After a call on `path` has failed: throws unless the path leads nowhere.
+void require_absence(const std::string& path) {
+  constexpr std::array<DWORD, 7> nowhere{
+      ERROR_FILE_NOT_FOUND, ERROR_PATH_NOT_FOUND, ERROR_INVALID_NAME,         ERROR_BAD_PATHNAME,
+      ERROR_INVALID_DRIVE,  ERROR_DIRECTORY,      ERROR_CANT_RESOLVE_FILENAME};
+  if (!has(nowhere, ::GetLastError())) throw cannot("read", path);
+}
+
+Handle open_if_there(const std::string& path, DWORD access, DWORD flags = 0) {
+  Handle file = open_file(path, access, OPEN_EXISTING, flags);
+  if (!file) require_absence(path);
+  return file;
+}
+
+std::string read_at(const Handle& file, const std::string& path, std::uint64_t offset,
+                    size_t length) {
   std::string bytes(length, '\0');
   OVERLAPPED place{};
   place.Offset = static_cast<DWORD>(offset);
   place.OffsetHigh = static_cast<DWORD>(offset >> 32U);
   DWORD count = 0;
-  if (file) ::ReadFile(file.get(), bytes.data(), static_cast<DWORD>(length), &count, &place);
+  if (file &&
+      ::ReadFile(file.get(), bytes.data(), static_cast<DWORD>(length), &count, &place) == 0 &&
+      ::GetLastError() != ERROR_HANDLE_EOF) {
+    throw cannot("read", path);
+  }
   bytes.resize(count);
   return bytes;
 }
@@ -30,11 +51,25 @@ std::string last_error() {
   return cat(trim(narrow(text), " .\r\n"), " (error ", std::to_string(code), ")");
 }
 
+FileError cannot(std::string_view action, std::string_view path) {
+  const bool is_denied = ::GetLastError() == ERROR_ACCESS_DENIED;
+  return {cannot(action, path, last_error()).what(), is_denied};
+}
+
+bool can_run(const std::string& path) {
+  try {
+    return is_program(path);
+  } catch (const FileError&) {
+    return false;
+  }
+}
+
 std::optional<FileStatus> file_status(const std::string& path, Links links) {
   const Handle file =
-      open_file(path, 0, OPEN_EXISTING, links == Links::keep ? FILE_FLAG_OPEN_REPARSE_POINT : 0);
+      open_if_there(path, 0, links == Links::keep ? FILE_FLAG_OPEN_REPARSE_POINT : 0);
+  if (!file) return std::nullopt;
   BY_HANDLE_FILE_INFORMATION info{};
-  if (!file || ::GetFileInformationByHandle(file.get(), &info) == 0) return std::nullopt;
+  if (::GetFileInformationByHandle(file.get(), &info) == 0) throw cannot("read", path);
   constexpr std::int64_t ticks_before_1970 = 116'444'736'000'000'000;
   const auto ticks = static_cast<std::int64_t>(
       combine(info.ftLastWriteTime.dwHighDateTime, info.ftLastWriteTime.dwLowDateTime));
@@ -54,13 +89,10 @@ std::optional<FileStatus> file_status(const std::string& path, Links links) {
 }
 
 std::optional<std::string> read_file(const std::string& path, std::uint64_t limit) {
-  const Handle file = open_file(path, GENERIC_READ);
-  if (!file &&
-      (::GetLastError() == ERROR_FILE_NOT_FOUND || ::GetLastError() == ERROR_PATH_NOT_FOUND)) {
-    return std::nullopt;
-  }
+  const Handle file = open_if_there(path, GENERIC_READ);
+  if (!file) return std::nullopt;
   BY_HANDLE_FILE_INFORMATION info{};
-  if (!file || ::GetFileInformationByHandle(file.get(), &info) == 0) throw cannot("read", path);
+  if (::GetFileInformationByHandle(file.get(), &info) == 0) throw cannot("read", path);
   if ((info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0) {
     throw cannot("read", path, "it is a directory");
   }
@@ -69,13 +101,13 @@ std::optional<std::string> read_file(const std::string& path, std::uint64_t limi
     throw cannot("read", path,
                  cat("it is larger than the limit of ", std::to_string(limit / 1024), " KiB"));
   }
-  std::string text = read_at(file, 0, size);
+  std::string text = read_at(file, path, 0, size);
   if (text.size() != size) throw cannot("read", path);
   return text;
 }
 
 std::string read_part(const std::string& path, std::uint64_t offset, size_t length) {
-  return read_at(open_file(path, GENERIC_READ), offset, length);
+  return read_at(open_if_there(path, GENERIC_READ), path, offset, length);
 }
 
 /// cudaenv makes no links on Windows, and takes others' for what they lead to.
@@ -84,7 +116,7 @@ std::optional<std::string> read_link(const std::string& /*path*/) {
 }
 
 std::optional<std::string> real_path(const std::string& path) {
-  const Handle file = open_file(path, 0);
+  const Handle file = open_if_there(path, 0);
   if (!file) return std::nullopt;
   std::wstring wide(32768, L'\0');
   wide.resize(
@@ -98,12 +130,18 @@ Strings list_directory(const std::string& path) {
   Strings names;
   WIN32_FIND_DATAW entry{};
   HANDLE search = ::FindFirstFileW(wide_path(join_path(path, "*")).c_str(), &entry);
-  if (search == INVALID_HANDLE_VALUE) return names;
+  if (search == INVALID_HANDLE_VALUE) {
+    require_absence(path);
+    return names;
+  }
   do {
     std::string name = narrow(static_cast<const wchar_t*>(entry.cFileName));
     if (name != "." && name != "..") names.push_back(std::move(name));
   } while (::FindNextFileW(search, &entry) != 0);
+  const DWORD end = ::GetLastError();
   ::FindClose(search);
+  ::SetLastError(end);
+  if (end != ERROR_NO_MORE_FILES) throw cannot("read", path);
   std::ranges::sort(names);
   return names;
 }

@@ -9,11 +9,11 @@
 
 namespace cudaenv {
 
-std::optional<FileLock> FileLock::acquire(const std::string& path, Wait wait) {
+std::optional<FileLock> FileLock::acquire(const std::string& path) {
   auto file =
       std::make_shared<Descriptor>(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
   if (!*file) throw cannot("write", path);
-  while (::flock(file->get(), wait == Wait::yes ? LOCK_EX : LOCK_EX | LOCK_NB) != 0) {
+  while (::flock(file->get(), LOCK_EX | LOCK_NB) != 0) {
     if (errno == EWOULDBLOCK) return std::nullopt;
     if (errno != EINTR) throw cannot("lock", path);
   }

@@ -12,6 +12,18 @@
 #include "platform/process.hpp"
 
 namespace cudaenv {
+namespace {
+
+/// /proc may be missing, or closed to a process that has changed its user.
+std::optional<std::string> program_of(std::string_view process) {
+  try {
+    return read_link(cat("/proc/", process, "/exe"));
+  } catch (const FileError&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
 
 Strings program_arguments(int argc, char** argv) {
   return {argv, argv + argc};
@@ -39,7 +51,7 @@ std::string started_path() {
 }
 
 std::string own_path() {
-  auto path = read_link("/proc/self/exe");
+  auto path = program_of("self");
   if (!path) return resolved(started_path());
   // An upgrade may have put a new file in this one's place since it started.
   constexpr std::string_view replaced = " (deleted)";
@@ -48,7 +60,7 @@ std::string own_path() {
 }
 
 std::string parent_program() {
-  return read_link(cat("/proc/", std::to_string(::getppid()), "/exe")).value_or("");
+  return program_of(std::to_string(::getppid())).value_or("");
 }
 
 std::int64_t process_id() {

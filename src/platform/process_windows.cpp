@@ -80,7 +80,7 @@ void replace_process(const Invocation& invocation) {
   if (!child.process) {
     const std::string cause = last_error();
     throw Error(cat("cannot run ", invocation.program, ": ", cause), {},
-                exists(invocation.program) ? Error::not_executable : Error::not_found);
+                can_run(invocation.program) ? Error::not_executable : Error::not_found);
   }
   ::WaitForSingleObject(child.process.get(), INFINITE);
   DWORD status = Error::failure;

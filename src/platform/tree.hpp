@@ -13,7 +13,8 @@ enum class FileMode : std::uint8_t { data, program };
 void create_file(const std::string& path, std::string_view content, FileMode mode = FileMode::data);
 
 /// Replaces `path` by rename once the content is on the disk, so that a reader or a crash sees the
-/// old file or the new one. A link is replaced, not followed. A file keeps its permissions.
+/// old file or the new one. A link is replaced, not followed. A file keeps its permissions, and its
+/// owner where this user may give it away.
 void replace_file(const std::string& path, std::string_view content);
 
 void create_directories(const std::string& path);
@@ -24,6 +25,8 @@ void set_modified(const std::string& path, std::int64_t unix_seconds);
 void rename_path(const std::string& from, const std::string& to);
 /// Follows no link. A path that is already gone is no error.
 void remove_tree(const std::string& path);
+/// Removes a file, a link or an empty directory. False for a directory that holds anything.
+bool remove_entry(const std::string& path);
 
 /// Lets the owner read and write it, and takes away any right to run it as another user.
 void make_writable(const std::string& path);
@@ -34,8 +37,8 @@ void flush_file_system(const std::string& path);
 /// The bytes that this user can still write to the file system of `path`.
 std::uint64_t free_space(const std::string& path);
 
-/// Whether this user may create files in `path`, or create it if it does not exist.
-bool can_write_in(const std::string& path);
+/// `path` with an ending that no other process uses, on this machine or on another.
+std::string unique_name(const std::string& path, std::string_view suffix);
 
 /// A new directory that only this user can enter, removed with all in it at the end.
 class ScratchDirectory {

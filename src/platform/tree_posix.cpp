@@ -4,6 +4,7 @@
 #include <array>
 #include <cerrno>
 #include <filesystem>
+#include <tuple>
 
 #include "platform/descriptor_posix.hpp"
 #include "platform/files.hpp"
@@ -20,7 +21,8 @@ void check(bool succeeded, std::string_view action, const std::string& path) {
 }
 
 void check(const std::error_code& error, std::string_view action, const std::string& path) {
-  if (error) throw cannot(action, path, error.message());
+  errno = error.value();
+  check(!error, action, path);
 }
 
 Descriptor create(const std::string& path, FileMode mode) {
@@ -32,16 +34,18 @@ Descriptor create(const std::string& path, FileMode mode) {
 
 void create_file(const std::string& path, std::string_view content, FileMode mode) {
   const Descriptor file = create(path, mode);
-  check(file && write_all(file.get(), content), "write", path);
+  // NFS reports a full disk or a quota only when a descriptor of the file is closed.
+  check(file && write_all(file.get(), content) && ::close(::dup(file.get())) == 0, "write", path);
 }
 
 void replace_file(const std::string& path, std::string_view content) {
-  const std::string draft = cat(path, ".", std::to_string(::getpid()), ".tmp");
-  ::unlink(draft.c_str());
-  const Descriptor file = create(draft, FileMode::data);
   struct stat old{};
-  if (file && ::lstat(path.c_str(), &old) == 0 && S_ISREG(old.st_mode)) {
+  check(::lstat(path.c_str(), &old) == 0 || errno == ENOENT, "write", path);
+  const std::string draft = unique_name(path, ".tmp");
+  const Descriptor file = create(draft, FileMode::data);
+  if (file && S_ISREG(old.st_mode)) {
     ::fchmod(file.get(), old.st_mode & 0777U);
+    if (old.st_uid != ::geteuid()) std::ignore = ::fchown(file.get(), old.st_uid, old.st_gid);
   }
   if (file && write_all(file.get(), content) && ::fsync(file.get()) == 0 &&
       ::rename(draft.c_str(), path.c_str()) == 0) {
@@ -66,7 +70,8 @@ void create_twin(const std::string& path, const std::string& original) {
   if (::link(original.c_str(), path.c_str()) == 0) return;
   std::error_code error;
   fs::copy_file(original, path, error);
-  if (!error) fs::last_write_time(path, fs::last_write_time(original), error);
+  const auto time = error ? fs::file_time_type() : fs::last_write_time(original, error);
+  if (!error) fs::last_write_time(path, time, error);
   check(error, "create", path);
 }
 
@@ -82,13 +87,20 @@ void rename_path(const std::string& from, const std::string& to) {
 void remove_tree(const std::string& path) {
   std::error_code error;
   fs::remove_all(path, error);
-  if (error == std::errc::permission_denied && fs::is_directory(fs::symlink_status(path))) {
+  if (error == std::errc::permission_denied &&
+      file_status(path, Links::keep).value_or(FileStatus{}).type == FileType::directory) {
     // An archive that was unpacked only in part may have left read-only directories.
     make_writable(path);
     for (const auto& name : list_directory(path)) remove_tree(join_path(path, name));
     fs::remove(path, error);
   }
   check(error, "remove", path);
+}
+
+bool remove_entry(const std::string& path) {
+  if (::remove(path.c_str()) == 0 || errno == ENOENT) return true;
+  check(errno == ENOTEMPTY || errno == EEXIST, "remove", path);
+  return false;
 }
 
 void make_writable(const std::string& path) {
@@ -110,18 +122,16 @@ std::uint64_t free_space(const std::string& path) {
   return error && parent_of(path) != path ? free_space(parent_of(path)) : space.available;
 }
 
-ScratchDirectory::ScratchDirectory() : path_(fs::temp_directory_path() / "cudaenv-XXXXXX") {
+ScratchDirectory::ScratchDirectory() {
+  std::error_code error;
+  path_ = fs::temp_directory_path(error) / "cudaenv-XXXXXX";
+  check(error, "use", "the temporary directory");
   check(::mkdtemp(path_.data()) != nullptr, "create", path_);
 }
 
 ScratchDirectory::~ScratchDirectory() {
   std::error_code ignored;
   fs::remove_all(path_, ignored);
-}
-
-bool can_write_in(const std::string& path) {
-  if (::access(path.c_str(), W_OK | X_OK) == 0) return true;
-  return errno == ENOENT && parent_of(path) != path && can_write_in(parent_of(path));
 }
 
 }  // namespace cudaenv

@@ -14,18 +14,13 @@ void check(bool succeeded, std::string_view action, const std::string& path) {
   if (!succeeded) throw cannot(action, path);
 }
 
-std::string unique_name(const std::string& path, std::string_view suffix) {
-  return cat(path, ".", std::to_string(process_id()), "-", std::to_string(::GetTickCount64()),
-             suffix);
-}
-
 bool move(const std::string& from, const std::string& to) {
   return ::MoveFileExW(wide_path(from).c_str(), wide_path(to).c_str(), MOVEFILE_REPLACE_EXISTING) !=
          0;
 }
 
 bool move_aside(const std::string& path) {
-  return is_program(path) && move(path, unique_name(path, aside_suffix));
+  return can_run(path) && move(path, unique_name(path, aside_suffix));
 }
 
 bool write_all(const Handle& file, std::string_view content) {
@@ -107,6 +102,13 @@ void remove_tree(const std::string& path) {
   }
 }
 
+bool remove_entry(const std::string& path) {
+  const auto status = file_status(path, Links::keep);
+  if (status && status->type == FileType::directory && !list_directory(path).empty()) return false;
+  remove_tree(path);
+  return true;
+}
+
 void make_writable(const std::string& path) {
   const DWORD attributes = ::GetFileAttributesW(wide_path(path).c_str());
   if ((attributes & FILE_ATTRIBUTE_READONLY) == 0) return;
@@ -115,7 +117,8 @@ void make_writable(const std::string& path) {
 
 /// Flushing a whole volume takes an administrator, so each file is flushed.
 void flush_file_system(const std::string& path) {
-  for (const auto& name : list_directory(path)) flush_file_system(join_path(path, name));
+  for (const auto& name : is_directory(path) ? list_directory(path) : Strings{})
+    flush_file_system(join_path(path, name));
   ::FlushFileBuffers(open_file(path, GENERIC_WRITE).get());
 }
 
@@ -140,11 +143,6 @@ ScratchDirectory::~ScratchDirectory() {
   } catch (const Error&) {
     return;  // the system clears its temporary directory
   }
-}
-
-bool can_write_in(const std::string& path) {
-  if (!exists(path)) return parent_of(path) != path && can_write_in(parent_of(path));
-  return static_cast<bool>(open_file(path, FILE_ADD_FILE));
 }
 
 }  // namespace cudaenv

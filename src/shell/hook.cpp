@@ -4,6 +4,7 @@
 #include "compat/vcvars.hpp"
 #include "core/fingerprint.hpp"
 #include "core/launch.hpp"
+#include "core/probing.hpp"
 #include "core/system_tool.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
@@ -25,7 +26,7 @@ bool was_activated_later(const Context& context, const Index& index) {
   if (!nvcc) return false;
   const std::string modules = lower(context.variables.get("LOADEDMODULES"));
   return contains(modules, "cuda") || contains(modules, "nvhpc") ||
-         exists(join_path(parent_of(parent_of(*nvcc)), "conda-meta"));
+         is_visible(join_path(parent_of(parent_of(*nvcc)), "conda-meta"));
 }
 
 struct Outcome {
@@ -41,7 +42,9 @@ Outcome decide(const Context& context, const Index& index, Warnings& warnings) {
     outcome.selection = select(context, warnings);
     outcome.yields =
         outcome.selection.source >= Source::global && was_activated_later(context, index);
-    if (!outcome.yields) outcome.entry = resolve(outcome.selection, index);
+    const Entry* entry = outcome.yields ? nullptr : resolve(outcome.selection, index, warnings);
+    if (entry != nullptr) check_shims(*entry, index);
+    outcome.entry = entry;
   } catch (const Error& error) {
     outcome.error = error;
   }
@@ -57,8 +60,15 @@ Changes changes_for(const Outcome& outcome, const Context& context, const Index&
 }
 
 /// The paths whose change should run the hook again, beyond those that always do.
-Strings watched_paths(const Outcome& outcome, const Context& context) {
-  Strings watched = split_list(outcome.entry != nullptr ? outcome.entry->watched : "");
+Strings watched_paths(const Outcome& outcome, const Context& context, const Index& index) {
+  Strings watched = outcome.entry != nullptr ? outcome.entry->watched.items() : Strings{};
+  // So that a toolkit that comes back is taken at the next prompt.
+  for (const auto& entry : outcome.error ? index.entries : std::vector<Entry>{}) {
+    if (entry.matches(outcome.selection.request) && !entry.watched.empty() &&
+        index.availability(entry).state != Availability::State::excluded) {
+      watched.push_back(entry.watched.items().front());
+    }
+  }
   for (const auto& environment : python_environments(context)) {
     for (const auto& packages : package_directories(environment)) {
       watched.insert(watched.end(), {packages, join_path(packages, "nvidia")});
@@ -84,7 +94,7 @@ std::string path_with_shims(const Index& index, const Variables& variables) {
   return path_with(directories, index, variables, Look::everywhere);
 }
 
-HookResult run_hook(const Context& context, const Index& index, const Settings& settings,
+HookResult run_hook(const Context& context, Index& index, const Settings& settings,
                     Occasion occasion, Warnings warnings) {
   Context next = context;
   Variables& variables = next.variables;
@@ -97,6 +107,7 @@ HookResult run_hook(const Context& context, const Index& index, const Settings& 
   }
 
   const Outcome outcome = decide(next, index, warnings);
+  if (outcome.error) index.placeholder = placeholder_home(index);
   const Variables before = variables;
   try {
     if (variables.find(with_msvc_variable) && !outcome.error) {
@@ -111,8 +122,7 @@ HookResult run_hook(const Context& context, const Index& index, const Settings& 
   variables.set(error_variable, outcome.error
                                     ? std::optional<std::string_view>(outcome.error->what())
                                     : std::nullopt);
-  const bool is_settled = !outcome.error || write_placeholder(index);
-  variables.set(seen_variable, is_settled ? fingerprint(next, watched_paths(outcome, next)) : "");
+  variables.set(seen_variable, fingerprint(next, watched_paths(outcome, next, index)));
 
   const std::string summary = summary_of(outcome, warnings);
   const bool is_news = occasion == Occasion::start || variables.get(told_variable) != summary;

@@ -27,7 +27,7 @@ struct HookResult {
 
 /// Takes back what the hook did before and applies what is selected now. A selection that cannot be
 /// used gets the placeholder home. `warnings` are reported along with the selection's own.
-HookResult run_hook(const Context& context, const Index& index, const Settings& settings,
+HookResult run_hook(const Context& context, Index& index, const Settings& settings,
                     Occasion occasion, Warnings warnings);
 
 /// PATH with the shims in front, and the manager's directory too if `cudaenv` is not found without.

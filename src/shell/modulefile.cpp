@@ -31,7 +31,7 @@ std::string tcl_word(std::string_view text) {
 }
 
 std::string modulefile(const Entry& entry, const Index& index, Libraries libraries) {
-  const std::string home = index.root.home(entry.name);
+  const std::string home = index.home(entry.name);
   std::string text =
       cat(header, "module-whatis ", tcl_word(cat("CUDA toolkit ", entry.version.str())),
           "\nconflict cuda\nsetenv ", module_variable, " ", tcl_word(home), "\n");
@@ -55,19 +55,19 @@ Strings write_modulefiles(const std::string& directory, const Index& index, Libr
   if (on_windows) throw Error("modulefiles are for Linux");
   const std::string family = join_path(directory, "cuda");
   Strings paths;
-  for (const auto& entry : index.entries) {
-    paths.push_back(join_path(family, entry.name));
+  for (const Entry* entry : index.usable()) {
+    paths.push_back(join_path(family, entry->name));
     if (exists(paths.back()) && !is_ours(paths.back())) {
       throw Error(cat(paths.back(), " exists, and cudaenv did not write it"),
                   "give a directory of its own");
     }
   }
   create_directories(family);
-  for (const auto& entry : index.entries) {
-    replace_file(join_path(family, entry.name), modulefile(entry, index, libraries));
+  for (const Entry* entry : index.usable()) {
+    replace_file(join_path(family, entry->name), modulefile(*entry, index, libraries));
   }
   for (const auto& path : glob(family, "*")) {
-    if (!has(paths, path) && is_ours(path)) remove_tree(path);
+    if (index.named(base_name(path)) == nullptr && is_ours(path)) remove_entry(path);
   }
   return paths;
 }

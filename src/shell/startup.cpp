@@ -3,9 +3,7 @@
 #include "core/installation.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
-#include "platform/process.hpp"
 #include "platform/tree.hpp"
-#include "toolkit/home.hpp"
 
 namespace cudaenv {
 namespace {
@@ -19,24 +17,26 @@ std::string for_any_shell(const std::string& path) {
 
 std::string startup_line(const Shell& shell, Integration integration, const Context& context) {
   Changes root;
-  if (context.root.path != join_path(context.user_home(), ".cudaenv")) {
+  if (context.root.path != join_path(context.user_home(), ".cudaenv") ||
+      context.root.path != default_root(context)) {
     root.push_back({"CUDAENV_ROOT", context.root.path});
   }
   const std::string command =
-      cat(shell.quote(for_any_shell(own_path())), " init ",
+      cat(shell.quote(for_any_shell(spelled_manager(context))), " init ",
           integration != Integration::shims_only ? "- " : "--path ", shell.name,
           integration == Integration::hook_with_msvc ? " --msvc" : "");
   return cat(replace_all(shell.dialect->render(root), "\n", " "),
              replace_all(shell.evaluation, "@", command));
 }
 
-std::string hook_script(const Shell& shell, const Root& root) {
+std::string hook_script(const Shell& shell, const Context& context) {
   const auto assign = [&](std::string_view name, const std::string& value) {
     return replace_all(replace_all(shell.assignment, "%", name), "@",
                        shell.quote(for_any_shell(value))) +
            "\n";
   };
-  std::string script = assign("_cudaenv_program", own_path()) + assign("_cudaenv_root", root.path) +
+  std::string script = assign("_cudaenv_program", spelled_manager(context)) +
+                       assign("_cudaenv_root", context.root.path) +
                        assign("_cudaenv_check", companion_program("unchanged"));
   // An interactive zsh would take comments for commands.
   for (const auto& line : lines(shell.script())) {

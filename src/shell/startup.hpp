@@ -14,7 +14,7 @@ enum class Integration : std::uint8_t { shims_only, hook, hook_with_msvc };
 std::string startup_line(const Shell& shell, Integration integration, const Context& context);
 
 /// The code that defines the hook, with the places of cudaenv's programs in it.
-std::string hook_script(const Shell& shell, const Root& root);
+std::string hook_script(const Shell& shell, const Context& context);
 
 /// Appends `line` to `file`. False, with nothing changed, if the file already sets cudaenv up.
 bool add_startup_line(const std::string& file, const std::string& line);

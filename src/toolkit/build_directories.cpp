@@ -5,6 +5,7 @@
 #include "config/json_value.hpp"
 #include "core/log.hpp"
 #include "core/pin.hpp"
+#include "core/probing.hpp"
 #include "core/quoting.hpp"
 #include "core/system_tool.hpp"
 #include "core/toolkit_path.hpp"
@@ -94,23 +95,29 @@ std::vector<Error> stale_build_directories(const std::string& project, const Ent
   std::vector<Error> found;
   std::deque<std::pair<std::string, int>> queue{{project, 0}};
   for (int budget = most_entries; !queue.empty(); queue.pop_front()) {
-    const auto& [directory, depth] = queue.front();
-    if (depth > 0 && exists(join_path(directory, pin_name))) continue;
-    const bool is_cmake = exists(join_path(directory, "CMakeCache.txt"));
-    if (is_cmake || exists(join_path(directory, "meson-info"))) {
-      auto error = is_cmake ? check_cmake(directory, entry, index) : check_meson(directory, entry);
-      if (error) found.push_back(std::move(*error));
-      if (depth > 0) continue;
-    }
-    if (depth == deepest || budget <= 0) continue;
-    for (const auto& name : list_directory(directory)) {
-      // The likely names are looked at even when the budget is spent on a directory of data.
-      if (name.starts_with('.') || name == "node_modules" ||
-          (--budget <= 0 && !contains(lower(name), "build"))) {
-        continue;
+    try {
+      const auto& [directory, depth] = queue.front();
+      if (depth > 0 && exists(join_path(directory, pin_name))) continue;
+      const bool is_cmake = exists(join_path(directory, "CMakeCache.txt"));
+      if (is_cmake || exists(join_path(directory, "meson-info"))) {
+        auto error =
+            is_cmake ? check_cmake(directory, entry, index) : check_meson(directory, entry);
+        if (error) found.push_back(std::move(*error));
+        if (depth > 0) continue;
       }
-      std::string child = join_path(directory, name);
-      if (is_directory(child)) queue.emplace_back(std::move(child), depth + 1);
+      if (depth == deepest || budget <= 0) continue;
+      for (const auto& name : list_directory(directory)) {
+        // The likely names are looked at even when the budget is spent on a directory of data.
+        if (name.starts_with('.') || name == "node_modules" ||
+            (--budget <= 0 && !contains(lower(name), "build"))) {
+          continue;
+        }
+        std::string child = join_path(directory, name);
+        if (if_readable([&] { return is_directory(child); }))
+          queue.emplace_back(std::move(child), depth + 1);
+      }
+    } catch (const FileError& error) {
+      log::debug(error.what());
     }
   }
   return found;

@@ -1,12 +1,13 @@
 #include "toolkit/discovery.hpp"
 
 #include <map>
-#include <set>
 
 #include "core/log.hpp"
+#include "core/probing.hpp"
 #include "core/tools.hpp"
 #include "platform/files.hpp"
 #include "toolkit/home.hpp"
+#include "toolkit/registration.hpp"
 
 namespace cudaenv {
 namespace {
@@ -16,14 +17,44 @@ constexpr std::array<std::string_view, 6> inner_parts{"/bin/nvcc.exe", "/bin/nvc
                                                       "/bin",          "/lib/nvidia-cuda-toolkit",
                                                       "/lib/cuda",     "/targets/x86_64-linux"};
 
-bool can_be_indexed(std::string_view path) {
-  return !contains_any(path, "\t\n") && split_list(path).size() == 1;
-}
-
 /// A link to a shim in a toolkit's place would make the shim run itself.
 bool is_shim(const std::string& program) {
-  const auto place = shim_place(real_path(program).value_or(""));
-  return place && exists(place->root.index_file());
+  const std::string real = resolved(program);
+  if (contains(real, spare_placeholder)) return true;
+  const auto place = shim_place(real);
+  return place && exists(place->root.index_file()) &&
+         (place->home.empty() || place->home == placeholder_name ||
+          is_made_by_cudaenv(parent_of(parent_of(real))));
+}
+
+/// A toolkit in the root is known by the root's path as it is spelled, which the index can respell.
+std::string as_root_spells(const std::string& real, const Root& root) {
+  const std::string directory = installed_name(real) ? root.toolkits() : root.homes();
+  return same_file(parent_of(real), directory) ? join_path(directory, base_name(real)) : real;
+}
+
+/// The toolkit that a home stands for, in this root or in another.
+std::optional<Candidate> toolkit_behind_home(const std::string& home, Entry record,
+                                             const Context& context) {
+  if (!exists(record.toolkit))
+    record = read_home_record(home, {parent_of(parent_of(home))}).value_or(record);
+  const auto real = real_path(record.toolkit);
+  auto toolkit = real ? recognize(as_root_spells(*real, context.root), context) : std::nullopt;
+  if (!toolkit) return std::nullopt;
+  return Candidate{.toolkit = std::move(*toolkit),
+                   .standing = std::max(record.standing, Standing::discovered),
+                   .name = record.name,
+                   .store_home = record.standing == Standing::installed
+                                     ? as_root_spells(home, context.root)
+                                     : record.store_home};
+}
+
+/// Anyone could have put a program in the first kind. micromamba lists the environments of other
+/// roots too, which come and go with their installers.
+bool is_to_be_trusted(const std::string& place) {
+  const Root root{parent_of(parent_of(place))};
+  return !is_world_writable(place) && !is_world_writable(parent_of(place)) &&
+         !(parent_of(place) == root.toolkits() && exists(root.index_file()));
 }
 
 Strings usual_places(const Context& context) {
@@ -31,37 +62,41 @@ Strings usual_places(const Context& context) {
   for (const Layout* layout : layouts()) {
     append(places, layout->usual_places(context));
   }
-  // Anyone could have put a program in these.
   std::erase_if(places, [](const std::string& place) {
-    return is_world_writable(place) || is_world_writable(parent_of(place));
-  });
-  // micromamba lists the environments of other roots too, which come and go with their installers.
-  std::erase_if(places, [](const std::string& place) {
-    const Root root{parent_of(parent_of(place))};
-    return parent_of(place) == root.toolkits() && exists(root.index_file());
+    return !if_readable([&] { return is_to_be_trusted(place); });
   });
   for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"}) {
     places.push_back(context.variables.get(name));
   }
   for (const auto& directory : search_path(context.variables)) {
     const std::string nvcc = nvcc_in(directory);
-    if (is_absolute(directory) && exists(nvcc)) {
+    if (is_absolute(directory) && can_run(nvcc)) {
       append(places, {parent_of(normalize(directory)), resolved(nvcc)});
     }
   }
   return places;
 }
 
-Strings places_in(const Strings& search_path, const Context& context) {
-  Strings places;
-  for (const auto& directory : search_path) {
-    places.push_back(directory);
+Strings places_in(const std::string& directory, const Context& context) {
+  Strings places{directory};
+  try {
     const auto itself = toolkit_at(directory, context);
-    if (itself && !itself->toolkit.layout->incidental) continue;
-    add_places(places, directory, "* versions/*");
-    for (const Layout* layout : layouts()) add_places(places, directory, layout->nested);
+    if (itself && !itself->toolkit.layout->incidental) return places;
+    append(places, glob(directory, "*", pass_over));
+  } catch (const FileError& error) {
+    log::warn(cat("a directory of the search path was passed over: ", error.what()));
+    return {};
   }
+  add_places(places, directory, "versions/*");
+  for (const Layout* layout : layouts()) add_places(places, directory, layout->nested);
   return places;
+}
+
+/// The root's own homes and toolkits are known by their records.
+bool is_in_root(const std::string& place, const Candidate& found, const Root& root) {
+  const std::string& directory = found.toolkit.directory;
+  return below(root.toolkits(), directory) || below(root.homes(), directory) ||
+         (!found.name.empty() && same_file(parent_of(resolved(place)), root.homes()));
 }
 
 }  // namespace
@@ -69,13 +104,8 @@ Strings places_in(const Strings& search_path, const Context& context) {
 std::optional<Candidate> toolkit_at(const std::string& path, const Context& context) {
   const auto real = is_absolute(path) ? real_path(path) : std::nullopt;
   if (!real || !can_be_indexed(*real)) return std::nullopt;
-  if (const auto record = read_home_record(*real)) {
-    const Entry& shared = record->entry;
-    auto toolkit = recognize(shared.toolkit, context);
-    if (!toolkit) return std::nullopt;
-    return Candidate{std::move(*toolkit), std::max(shared.standing, Standing::discovered),
-                     shared.name};
-  }
+  if (const auto record = read_home_record(*real))
+    return toolkit_behind_home(*real, *record, context);
   for (const auto part : inner_parts) {
     if (!replace_all(*real, "\\", "/").ends_with(part)) continue;
     if (auto outer = toolkit_at(real->substr(0, real->size() - part.size()), context)) return outer;
@@ -83,46 +113,56 @@ std::optional<Candidate> toolkit_at(const std::string& path, const Context& cont
   if (on_windows && exists(join_path(*real, "conda-meta"))) {
     return toolkit_at(join_path(*real, "Library"), context);
   }
-  auto toolkit = recognize(*real, context);
+  auto toolkit = recognize(as_root_spells(*real, context.root), context);
   if (!toolkit || is_shim(toolkit->anatomy.nvcc)) return std::nullopt;
   const bool incidental = toolkit->layout->incidental;
   Candidate found{std::move(*toolkit), incidental ? Standing::incidental : Standing::discovered};
-  if (normalize(path) != *real && can_be_indexed(path)) found.aliases.push_back(normalize(path));
+  if (normalize(path) != found.toolkit.directory && can_be_indexed(path))
+    found.aliases.push_back(normalize(path));
   return found;
 }
 
-std::vector<Candidate> discover(const Context& context, const std::optional<Strings>& search_path,
-                                const Strings& remembered) {
-  Strings places;
-  if (search_path) {
-    places = search_path->empty() ? usual_places(context) : places_in(*search_path, context);
-  }
-  // A toolkit that one shell's variables revealed must not lose its home in another shell.
-  if (!search_path || search_path->empty()) {
-    append(places, remembered);
-  }
-
-  // The root's own homes and toolkits are known by their records, and must go when those do.
-  const std::string root = resolved(context.root.path);
-  const auto is_ours = [&](const std::string& place) {
-    const std::string real = resolved(place);
-    return below(Root{root}.homes(), real) || below(Root{root}.toolkits(), real);
-  };
-
+std::vector<Candidate> discover(const Context& context, const Strings& search_path) {
   std::vector<Candidate> found;
   std::map<std::string, size_t> position;
-  std::set<std::string> seen;
-  for (const auto& place : places) {
-    auto candidate = seen.insert(place).second ? toolkit_at(place, context) : std::nullopt;
-    if (!candidate || is_ours(place)) continue;
+  const auto look_at = [&](const std::string& place, const std::string& searched) {
+    const auto candidate = toolkit_at(place, context);
+    if (!candidate || is_in_root(place, *candidate, context.root)) return;
     const auto [known, is_new] = position.emplace(candidate->toolkit.directory, found.size());
     if (is_new) {
       log::debug("found a toolkit in ", known->first, " (", candidate->toolkit.layout->origin, ")");
-      found.push_back(std::move(*candidate));
-      continue;
+      found.push_back(*candidate);
     }
-    Strings& aliases = found[known->second].aliases;
-    append(aliases, candidate->aliases);
+    Candidate& first = found[known->second];
+    append(first.aliases, candidate->aliases);
+    const bool is_alias = !candidate->aliases.empty() && same_file(place, known->first);
+    if (!searched.empty() && can_be_indexed(searched))
+      first.sightings.push_back({searched, is_alias ? place : ""});
+  };
+  for (const auto& searched : search_path.empty() ? Strings{""} : search_path) {
+    for (const auto& place :
+         searched.empty() ? usual_places(context) : places_in(searched, context)) {
+      try {
+        look_at(place, searched);
+      } catch (const FileError& error) {
+        pass_over(error);
+      }
+    }
+  }
+  return found;
+}
+
+std::vector<Candidate> placed_toolkits(const Context& context) {
+  std::vector<Candidate> found;
+  for (const auto& name : list_directory(context.root.homes())) {
+    const std::string place = context.root.home(name);
+    if (name.starts_with('.') || !can_be_indexed(place) || is_made_by_cudaenv(place)) continue;
+    auto candidate = if_readable([&] { return toolkit_at(place, context); });
+    if (!candidate) continue;
+    candidate->standing = Standing::placed;
+    candidate->name = name;
+    candidate->place = place;
+    found.push_back(std::move(*candidate));
   }
   return found;
 }

@@ -16,16 +16,20 @@ struct Candidate {
   Standing standing = Standing::discovered;
   std::string name{};  ///< the name that it was given, here or in the root that shares it
   Strings aliases{};   ///< other paths that lead to it
+  std::vector<Sighting> sightings{};
+  std::string store_home{};  ///< as in `Entry`
+  std::string place{};       ///< for one that was placed by hand, its entry in `versions/`
 };
 
 /// The toolkit that `path` stands for: the directory itself, the one behind another root's home, or
 /// the one that a part such as `bin` belongs to.
 std::optional<Candidate> toolkit_at(const std::string& path, const Context& context);
 
-/// The toolkits in `search_path`; if it is empty, those in the usual places and in `remembered`; if
-/// it is not known, those in `remembered`. Aliases count once. Runs nothing and looks into no
-/// project.
-std::vector<Candidate> discover(const Context& context, const std::optional<Strings>& search_path,
-                                const Strings& remembered);
+/// The toolkits in `search_path`, or if that is empty in the usual places. Aliases count once, and
+/// a place that cannot be read is passed over. Runs nothing and looks into no project.
+std::vector<Candidate> discover(const Context& context, const Strings& search_path);
+
+/// The toolkits, and links to toolkits, that the user put in `versions/`.
+std::vector<Candidate> placed_toolkits(const Context& context);
 
 }  // namespace cudaenv

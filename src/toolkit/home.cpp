@@ -3,11 +3,14 @@
 #include <set>
 
 #include "compat/host_compiler.hpp"
+#include "core/host_gcc.hpp"
 #include "core/installation.hpp"
-#include "platform/error.hpp"
+#include "core/log.hpp"
 #include "platform/files.hpp"
 #include "platform/tree.hpp"
 #include "toolkit/cuda_files.hpp"
+#include "toolkit/old_home.hpp"
+#include "toolkit/registration.hpp"
 #include "toolkit/tree_sync.hpp"
 
 namespace cudaenv {
@@ -17,8 +20,8 @@ namespace {
 /// program do not change what it does, so each home's copy gets its own.
 std::string bound_bytes(const ShimProgram& shim, const Entry& entry) {
   constexpr size_t label_size = 32;
-  std::string label = digest(cat(entry.toolkit, " ", entry.version.str(), " ", entry.host_compiler,
-                                 " ", std::to_string(entry.serial)));
+  std::string label = digest(
+      cat(base_name(entry.toolkit), " ", entry.version.str(), " ", std::to_string(entry.serial)));
   label.resize(label_size + static_cast<size_t>(entry.serial % shim_size_spread), ' ');
   return shim.bytes() + label;
 }
@@ -40,7 +43,7 @@ std::string nvcc_profile(const Entry& entry) {
 }
 
 std::string version_json(const Entry& entry) {
-  const Strings releases = split_list(entry.releases);
+  const Strings releases = entry.releases.items();
   const auto component = [](std::string_view key, std::string_view name,
                             const std::string& version) {
     return cat("   \"", key, "\" : {\n      \"name\" : \"", name, "\",\n      \"version\" : \"",
@@ -51,23 +54,52 @@ std::string version_json(const Entry& entry) {
              ",\n", component("cuda_nvcc", "CUDA NVCC", exact), "\n}\n");
 }
 
-TreePlan plan_home(const Entry& entry, const Contents& contents, const ShimProgram& shim) {
+/// Where a link at `place` in the home is to lead, so that it reaches `target` for as long as it
+/// can.
+std::string lasting_target(const std::string& place, const std::string& target, const Entry& entry,
+                           const Root& root) {
+  // The toolkit moves when the store's owner adds to it, and its home there does not.
+  if (!entry.store_home.empty() && same_file(join_path(entry.store_home, place), target)) {
+    return join_path(entry.store_home, place);
+  }
+  // Each machine may reach the root by another path.
+  const auto inside = below(root.path, target);
+  if (!inside || read_link(root.homes())) return target;
+  std::string up = "..";
+  for (size_t depth = words(place, "/").size(); depth > 0; --depth) up += "/..";
+  return join_path(up, *inside);
+}
+
+void add_host_links(TreePlan& plan, const std::string& directory, const std::string& compiler) {
+  plan.add_link(join_path(directory, "gcc"), c_compiler_for(compiler));
+  plan.add_link(join_path(directory, "g++"), compiler);
+}
+
+TreePlan plan_shims(const Entry& entry, const ShimProgram& shim) {
   TreePlan plan;
-  if (on_windows) return plan;  // only the record, which keeps the name
-  if (!entry.host_compiler.empty()) {
-    // nvcc's profile puts `libexec` first on PATH, so a gcc that is there must give way too.
-    for (const auto& directory :
-         words(contents.links.contains("libexec/gcc") ? "host libexec" : "host")) {
-      plan.add_link(join_path(directory, "gcc"), c_compiler_for(entry.host_compiler));
-      plan.add_link(join_path(directory, "g++"), entry.host_compiler);
-    }
-  }
-  for (const auto& [path, target] : contents.links) plan.add_link(path, target);
   plan.set_shim(bound_bytes(shim, entry), entry.serial);
-  for (const auto& [name, path] : contents.tools) {
-    plan.add_shim(join_path("bin", name));
-    plan.add_link(join_path("libexec", name), path);
+  for (const auto& tool : entry.tool_names()) plan.add_shim(join_path("bin", tool));
+  return plan;
+}
+
+TreePlan plan_home(const Root& root, const Entry& entry, const Contents& contents,
+                   const ShimProgram& shim) {
+  if (on_windows) return {};  // only the record, which keeps the name
+  TreePlan plan = plan_shims(entry, shim);
+  if (!entry.host_choice.empty() && entry.host_choice != default_compiler) {
+    add_host_links(plan, host_directory(0), entry.host_choice);
+    // nvcc's profile puts `libexec` first on PATH, so a gcc that is there must give way too.
+    if (contents.links.contains("libexec/gcc")) add_host_links(plan, "libexec", entry.host_choice);
+  } else {
+    const Strings compilers = entry.host_compilers.items();
+    for (size_t at = 0; at < compilers.size(); ++at)
+      add_host_links(plan, host_directory(at), compilers[at]);
   }
+  const auto add_link = [&](const std::string& place, const std::string& target) {
+    plan.add_link(place, lasting_target(place, target, entry, root));
+  };
+  for (const auto& [place, target] : contents.links) add_link(place, target);
+  for (const auto& [name, path] : contents.tools) add_link(join_path("libexec", name), path);
   plan.add_text("libexec/nvcc.profile", nvcc_profile(entry));
   plan.add_link("bin/crt", "../libexec/crt");  // CMake reads link.stub there to link with clang
   plan.add_directory("include");
@@ -91,34 +123,85 @@ std::string ShimProgram::bytes() const {
 
 ShimProgram shim_program() {
   const std::string path = companion_program("shim");
-  if (!is_program(path)) throw Error(cat(path, " is missing"), "install cudaenv again");
+  if (!exists(path)) throw Error(cat(path, " is missing"), "install cudaenv again");
   return {path, stamp_of({path})};
 }
 
-std::optional<HomeRecord> read_home_record(const std::string& directory) {
+std::optional<Entry> read_home_record(const std::string& directory, const Root& root) {
   const std::string path = join_path(directory, home_record_name);
-  auto index = parse_index({}, read_or_empty(path), path);
+  auto index = parse_index(root, read_or_empty(path), path);
   if (!index || index->entries.size() != 1) return std::nullopt;
-  return HomeRecord{std::move(index->entries.front()), std::move(index->shim_stamp)};
+  return std::move(index->entries.front());
 }
 
-void write_home(const Root& root, const Entry& entry, const Contents& contents,
-                const ShimProgram& shim) {
-  const std::string home = root.home(entry.name);
+bool is_made_by_cudaenv(const std::string& directory) {
+  const auto status = file_status(directory, Links::keep);
+  if (!status || status->type != FileType::directory) return false;
+  if (const auto record = read_home_record(directory))
+    return record->home_name() == base_name(directory);
+  if (exists(join_path(directory, toolkit_record_name))) return false;  // it has an inventory too
+  return exists(join_path(directory, inventory_name)) ||
+         mark_at(join_path(directory, "bin/nvcc")) == shim_mark;
+}
+
+bool has_shims(const Entry& entry, const Root& root) {
+  const std::string bin = join_path(root.home(entry.home_name()), "bin");
+  return on_windows || std::ranges::all_of(entry.tool_names(), [&](const std::string& tool) {
+           return is_program(join_path(bin, tool));
+         });
+}
+
+void write_home(const Root& root, const Entry& entry, const Entry* earlier,
+                const Contents& contents, const ShimProgram& shim, Leftovers leftovers) {
+  const std::string home = root.home(entry.home_name());
   const std::string place = is_directory(home) ? home : join_path(root.scratch(), "home");
-  plan_home(entry, contents, shim).sync(place, root.scratch(), home_record_name);
-  if (read_home_record(place) != HomeRecord{entry, shim.stamp}) {
-    replace_file(join_path(place, home_record_name),
-                 serialize({.root = root, .shim_stamp = shim.stamp, .entries = {entry}}));
+  TreePlan plan = plan_home(root, entry, contents, shim);
+  const auto recorded = read_inventory(place);
+  const Inventory before = recorded             ? *recorded
+                           : earlier != nullptr ? guess_inventory(place, *earlier, &plan)
+                                                : Inventory{};
+  plan.yield_to_user(place, before);
+
+  // What is to be made is recorded first, so that a kill leaves nothing that passes for the user's.
+  const Inventory planned = plan.inventory();
+  Inventory all = before;
+  all.insert(planned.begin(), planned.end());
+  create_directories(place);
+  if (all != recorded) write_inventory(place, all);
+  plan.make(place, root.scratch());
+  if (leftovers == Leftovers::remove && all != planned) {
+    std::erase_if(all, [&](const auto& each) { return planned.contains(each); });
+    remove_made(place, all);
+    write_inventory(place, planned);
+  }
+  if (read_home_record(place, root) != entry) {
+    replace_file(
+        join_path(place, home_record_name),
+        serialize({.root = root, .root_spellings = List({root.path}), .entries = {entry}}));
   }
   if (place != home) rename_path(place, home);
 }
 
-void remove_home(const Root& root, const std::string& name) {
-  if (!file_status(root.home(name), Links::keep)) return;
-  const std::string aside = join_path(root.scratch(), "removed");
-  rename_path(root.home(name), aside);
-  remove_tree(aside);
+void renew_shims(const Root& root, const Entry& entry, const ShimProgram& shim) {
+  if (on_windows) return;
+  TreePlan plan = plan_shims(entry, shim);
+  plan.yield_to_user(root.home(entry.home_name()), {});
+  plan.make(root.home(entry.home_name()), root.scratch());
+}
+
+void remove_home(const Root& root, const Entry& entry) {
+  const std::string home = root.home(entry.home_name());
+  if (!is_made_by_cudaenv(home)) return;
+  auto made = read_inventory(home);
+  if (!made) write_inventory(home, made.emplace(guess_inventory(home, entry, nullptr)));
+  remove_entry(join_path(home, home_record_name));
+  remove_made(home, *made);
+  if (list_directory(home) == Strings{inventory_name}) {
+    remove_entry(join_path(home, inventory_name));
+    remove_entry(home);
+  } else {
+    log::info(cat("the files that you put in ", home, " are still there"));
+  }
 }
 
 Strings all_tools(const Index& index) {
@@ -129,12 +212,19 @@ Strings all_tools(const Index& index) {
   return {tools.begin(), tools.end()};
 }
 
-void write_shims(const Index& index, const ShimProgram& shim) {
+void write_shims(const Index& index, const ShimProgram& shim, Leftovers leftovers) {
   TreePlan plan;
   plan.set_shim(shim.bytes(),
                 file_status(shim.path).value_or(FileStatus{}).modified_ns / 1'000'000'000);
   for (const auto& tool : all_tools(index)) plan.add_shim(program_file(tool));
-  plan.sync(index.root.shims(), index.root.scratch());
+  Inventory stale;
+  for (const auto& name :
+       leftovers == Leftovers::remove ? list_directory(index.root.shims()) : Strings{}) {
+    if (!plan.has(name)) stale.emplace(name, shim_mark);
+  }
+  plan.yield_to_user(index.root.shims(), {});
+  plan.make(index.root.shims(), index.root.scratch());
+  remove_made(index.root.shims(), stale);
 }
 
 }  // namespace cudaenv

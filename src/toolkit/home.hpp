@@ -25,27 +25,36 @@ inline constexpr std::int64_t shim_size_spread = 4096;
 
 inline constexpr const char* home_record_name = ".cudaenv";
 
-/// What a home says of itself. It is written last, so a home that has a current one is whole.
-struct HomeRecord {
-  Entry entry;
-  std::string shim_stamp;
+/// What the home in `directory` says of itself, if it is one. The record is written last, so a home
+/// that has a current one is whole. `root` is as for `parse_index`.
+std::optional<Entry> read_home_record(const std::string& directory, const Root& root = {});
 
-  bool operator==(const HomeRecord&) const = default;
-};
+/// Whether cudaenv made this entry of `versions/`, even if its record is lost or it was removed and
+/// only the user's files are left. Anything else there is the user's, and is never written to.
+bool is_made_by_cudaenv(const std::string& directory);
 
-/// Nothing if `directory` is not a home.
-std::optional<HomeRecord> read_home_record(const std::string& directory);
+/// Whether each of the entry's shims is there and marked as a program.
+bool has_shims(const Entry& entry, const Root& root);
+
+/// Whether the links that the plan no longer has are to go. Another machine may still need them.
+enum class Leftovers : std::uint8_t { keep, remove };
 
 /// Brings an existing home up to date where it stands, or makes a new one aside and moves it in.
-void write_home(const Root& root, const Entry& entry, const Contents& contents,
-                const ShimProgram& shim);
+/// `earlier` is what was known of it, if anything.
+void write_home(const Root& root, const Entry& entry, const Entry* earlier,
+                const Contents& contents, const ShimProgram& shim, Leftovers leftovers);
 
-void remove_home(const Root& root, const std::string& name);
+/// Replaces the shims of a home that exists, without a look at its toolkit.
+void renew_shims(const Root& root, const Entry& entry, const ShimProgram& shim);
+
+/// Removes what cudaenv made of a home. If the user's files keep the directory in being, it says
+/// so, and the next toolkit of that name gets them.
+void remove_home(const Root& root, const Entry& entry);
 
 /// Makes `shims/` hold a shim for every tool of every toolkit.
-void write_shims(const Index& index, const ShimProgram& shim);
+void write_shims(const Index& index, const ShimProgram& shim, Leftovers leftovers);
 
-/// Every tool of every toolkit, and nvcc even if there is none.
+/// Every tool of every known toolkit, and nvcc even if there is none.
 Strings all_tools(const Index& index);
 
 }  // namespace cudaenv

@@ -29,7 +29,27 @@ std::optional<Version> nvcc_of_release(const Version& label) {
   return found == releases.end() || found->nvcc.empty() ? label : found->nvcc;
 }
 
+/// A file that this user may not read tells nothing, and the next clue is tried.
+template <typename Read>
+auto unless_denied(const Read& read) -> decltype(read()) {
+  try {
+    return read();
+  } catch (const FileError& error) {
+    if (!error.is_denied()) throw;
+    return {};
+  }
+}
+
 }  // namespace
+
+Contents contents_of(const Toolkit& toolkit) {
+  Contents contents = toolkit.layout->describe(toolkit.directory);
+  const std::string real = resolved(toolkit.directory);
+  for (auto& [name, path] : contents.tools) {
+    if (const auto rest = below(real, path)) path = join_path(toolkit.directory, *rest);
+  }
+  return contents;
+}
 
 std::optional<Toolkit> recognize(const std::string& directory, const Context& context) {
   for (const Layout* layout : layouts()) {
@@ -57,23 +77,26 @@ std::optional<Identity> identify(const Toolkit& toolkit) {
   const std::string& top = toolkit.directory;
   const std::string json_path = join_path(top, "version.json");
   const std::string text_path = join_path(top, "version.txt");
-  const auto json = JsonValue::read(json_path);
+  const auto json = unless_denied([&] { return JsonValue::read(json_path); });
   auto label = Version::parse(json["cuda"]["version"].text());
   // Some files have a date or a build in place of the update.
   if (label && (label->size() != 3 || is_build_number(*label))) label = label->series();
 
   // From the most trusted to the least. Labels are last because packages leave stale ones behind.
-  std::vector<Clue> clues{{embedded_version(toolkit.anatomy.nvcc), toolkit.anatomy.nvcc},
-                          {Version::parse(json["cuda_nvcc"]["version"].text()), json_path},
-                          {package_version(top, "conda-meta/cuda-nvcc-*.json"), ""},
-                          {package_version(top, "../../nvidia_cuda_nvcc-*.dist-info"), ""}};
+  std::vector<Clue> clues{
+      {unless_denied([&] { return embedded_version(toolkit.anatomy.nvcc); }), toolkit.anatomy.nvcc},
+      {Version::parse(json["cuda_nvcc"]["version"].text()), json_path},
+      {package_version(top, "conda-meta/cuda-nvcc-*.json"), ""},
+      {package_version(top, "../../nvidia_cuda_nvcc-*.dist-info"), ""}};
   for (const auto& include : toolkit.anatomy.include_directories) {
     const std::string driver = join_path(include, "cuda.h");
     const std::string runtime = join_path(include, "cuda_runtime_api.h");
     clues.push_back({header_version(driver, "CUDA_VERSION"), driver});
     clues.push_back({header_version(runtime, "CUDART_VERSION"), runtime});
   }
-  clues.push_back({Version::after(read_or_empty(text_path), "CUDA Version "), text_path});
+  clues.push_back(
+      {Version::after(unless_denied([&] { return read_or_empty(text_path); }), "CUDA Version "),
+       text_path});
   clues.push_back({label ? nvcc_of_release(*label) : std::nullopt, json_path});
 
   // The first clue gives the series. A later one may only add the build to it.

@@ -13,13 +13,16 @@
 namespace cudaenv {
 
 struct Toolkit {
-  std::string directory;  ///< with links resolved
+  std::string directory;  ///< as `Entry::toolkit`
   const Layout* layout = nullptr;
   Anatomy anatomy;
 };
 
 /// Cheap: a few looks at the directory, and no file is read.
 std::optional<Toolkit> recognize(const std::string& directory, const Context& context);
+
+/// What it offers to its home, with every path below `directory` spelled as that is.
+Contents contents_of(const Toolkit& toolkit);
 
 struct Identity {
   Version version;

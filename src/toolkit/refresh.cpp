@@ -1,177 +1,261 @@
 #include "toolkit/refresh.hpp"
 
 #include "config/value_file.hpp"
-#include "core/format.hpp"
 #include "core/log.hpp"
+#include "core/msvc_capture.hpp"
 #include "core/tools.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "platform/tree.hpp"
+#include "toolkit/home.hpp"
+#include "toolkit/root_access.hpp"
 
 namespace cudaenv {
 namespace {
 
-/// The root as it is, and as it should be.
-struct Plan {
+constexpr size_t most_installations = 32;
+
+/// The root as it is.
+struct RootState {
   std::optional<Index> stored;
-  Homes homes;
-  std::vector<Surveyed> toolkits;
-  Index index;
+  std::map<std::string, Entry> homes;  ///< their records, by name
+  Index known;  ///< the records decide, so names outlive the index, which fills in for a lost one
 };
 
-Strings spellings(const Root& root, const std::optional<Index>& stored) {
-  Strings all = stored ? stored->root_spellings : Strings{};
-  std::erase_if(all, [&](const std::string& path) { return !same_file(path, root.path); });
+/// The root as it is, and as it should be.
+struct RootUpdate {
+  RootState now;
+  Survey survey;
+  Index next;
+  bool is_new_installation = false;
+};
+
+RootState read_state(const Root& root) {
+  RootState state{read_index(root), {}, {root}};
+  if (state.stored) state.known = *state.stored;
+  for (const auto& name : list_directory(root.homes())) {
+    auto record =
+        read_link(root.home(name)) ? std::nullopt : read_home_record(root.home(name), root);
+    if (record && record->home_name() == name)
+      state.homes.emplace(record->name, std::move(*record));
+  }
+  std::erase_if(state.known.entries, [&](const Entry& entry) {
+    const std::string home = root.home(entry.home_name());
+    return state.homes.contains(entry.name) ||
+           (file_status(home, Links::keep) && !is_made_by_cudaenv(home));
+  });
+  for (const auto& [name, record] : state.homes) state.known.entries.push_back(record);
+  return state;
+}
+
+RootUpdate plan_update(const Context& context, const RefreshOptions& options,
+                       const ShimProgram& shim) {
+  const Root& root = context.root;
+  RootState now = read_state(root);
+  Index known = now.known;
+  if (options.configured && !contains_any(options.configured->value, "\t\n"))
+    known.configured = *options.configured;
+  known.search_path = options.search_path.value_or(context.directories_in(known.configured.value));
+  if (options.survey.depth == Depth::everything) known.root_spellings = {};
   for (const auto& path : {root.path, resolved(root.path)}) {
-    if (!has(all, path) && split_list(path).size() == 1) all.push_back(path);
+    if (can_be_indexed(path)) known.root_spellings.add(path);
   }
-  return all;
-}
 
-Plan make_plan(const Context& context, const RefreshOptions& options, const ShimProgram& shim) {
-  Plan plan{read_index(context.root), {}, {}, {context.root}};
-  plan.homes = read_homes(context.root, plan.stored);
-  CompilerFinder compilers(context,
-                           plan.stored ? plan.stored->compilers : std::vector<KnownCompiler>{});
-  plan.toolkits = survey(context, options.search_path, plan.homes, options.depth, compilers);
-  plan.index.compilers = compilers.known();
-  plan.index.root_spellings = spellings(context.root, plan.stored);
-  plan.index.shim_stamp = shim.stamp;
-  for (const auto& toolkit : plan.toolkits) plan.index.entries.push_back(toolkit.entry);
-  return plan;
-}
-
-bool is_made(const Entry& entry, const Plan& plan) {
-  const auto home = plan.homes.find(entry.name);
-  return home != plan.homes.end() && home->second == HomeRecord{entry, plan.index.shim_stamp} &&
-         exists(nvcc_in(join_path(plan.index.home(entry.name), "bin")));
-}
-
-bool is_stale(const Entry& old, const Plan& plan) {
-  const Entry* heir = plan.index.named(old.name);
-  if (heir == nullptr) return !is_dormant(old);
-  // An installed toolkit moves to a new directory when it grows, and is still the same one.
-  return heir->toolkit != old.toolkit &&
-         !(heir->standing == Standing::installed && old.standing == heir->standing);
-}
-
-bool is_carried_out(const Plan& plan) {
-  const Root& root = plan.index.root;
-  return plan.stored && serialize(*plan.stored) == serialize(plan.index) &&
-         std::ranges::none_of(plan.homes,
-                              [&](auto& home) { return is_stale(home.second.entry, plan); }) &&
-         std::ranges::all_of(plan.index.entries,
-                             [&](auto& entry) { return is_made(entry, plan); }) &&
-         exists(nvcc_in(root.shims())) &&
-         read_value_file("manager", root.manager_file()) == own_path();
-}
-
-void remove_stale_homes(const Plan& plan) {
-  for (const auto& [name, home] : plan.homes) {
-    const Entry& old = home.entry;
-    if (!is_stale(old, plan)) continue;
-    if (old.standing != Standing::installed && !old.is_current()) {
-      log::info(cat("CUDA ", name, " is no longer in ", old.toolkit));
+  SurveyOptions look = options.survey;
+  if (!now.stored || !known.covers_search_path()) look.reach = Reach::everywhere;
+  if (!options.search_path) look.reach = std::min(look.reach, Reach::known);
+  if (look.reach == Reach::everywhere) {
+    for (const auto& each :
+         known.search_path.empty() ? Strings{usual_places_mark} : known.search_path) {
+      if (can_be_indexed(each)) known.searched.add(each);
     }
-    remove_home(plan.index.root, name);
+  }
+  const Installation own{own_path(), shim.stamp};
+  const bool is_new = !has(known.installations, own);
+  if (is_new && !contains_any(own.manager, "\t\n")) known.installations.push_back(own);
+  if (known.installations.size() > most_installations)
+    known.installations.erase(known.installations.begin());
+
+  Survey found = survey(context, std::move(known), look);
+  Index next = found.index;
+  next.entries = found.stored;
+  return {std::move(now), std::move(found), std::move(next), is_new};
+}
+
+bool is_made(const Entry& entry, const RootUpdate& update) {
+  const auto home = update.now.homes.find(entry.name);
+  return home != update.now.homes.end() && home->second == entry &&
+         has_shims(entry, update.next.root);
+}
+
+bool is_index_current(const RootUpdate& update) {
+  return update.now.stored && serialize(*update.now.stored) == serialize(update.next);
+}
+
+bool is_carried_out(const RootUpdate& update) {
+  const Root& root = update.next.root;
+  return is_index_current(update) && update.survey.recovered.empty() &&
+         std::ranges::all_of(update.next.entries,
+                             [&](const Entry& entry) {
+                               return !update.survey.found.contains(entry.name) ||
+                                      is_made(entry, update);
+                             }) &&
+         std::ranges::all_of(all_tools(update.next),
+                             [&](const std::string& tool) {
+                               return is_program(join_path(root.shims(), program_file(tool)));
+                             }) &&
+         read_value_file(formats::manager, root.manager_file());
+}
+
+void announce_host_compiler(const Entry& entry, const Entry* earlier) {
+  if (!entry.host_choice.empty()) return;
+  for (const auto& compiler : entry.host_compilers.items()) {
+    if (earlier != nullptr && earlier->host_compilers.has(compiler)) continue;
+    log::info(cat("CUDA ", entry.name, " takes gcc up to ", entry.gcc_limit.str(),
+                  ", so where the default is newer its nvcc will use ", compiler));
   }
 }
 
-void announce_host_compiler(const Entry& entry, const Homes& homes) {
-  const auto old = homes.find(entry.name);
-  if (entry.host_compiler.empty() || entry.host_is_users ||
-      (old != homes.end() && old->second.entry.host_compiler == entry.host_compiler)) {
-    return;
-  }
-  log::info(cat("CUDA ", entry.name, " takes gcc up to ", entry.gcc_limit.str(),
-                ", so where the default is newer its nvcc will use ", entry.host_compiler));
-}
-
-void carry_out(const Plan& plan, const ShimProgram& shim, Depth depth) {
-  const Root& root = plan.index.root;
-  if (!on_windows && (!plan.stored || depth == Depth::everything) &&
-      contains_any(root.path, " '")) {
+void carry_out(const RootUpdate& update, const ShimProgram& shim, Depth depth) {
+  const Root& root = update.next.root;
+  const bool is_thorough = depth == Depth::everything;
+  if (!on_windows && (!update.now.stored || is_thorough) && contains_any(root.path, " '")) {
     log::warn(
         cat("the root ", root.path, " has a space or a quote, which many Makefiles mishandle"),
         "set CUDAENV_ROOT to a plainer path");
   }
   // A shim needs this file to recover from whatever a kill leaves after it.
-  if (read_value_file("manager", root.manager_file()) != own_path()) {
-    write_value_file("manager", root.manager_file(), own_path());
+  const auto manager = read_value_file(formats::manager, root.manager_file());
+  if (!manager || (*manager != own_path() && (update.is_new_installation || is_thorough))) {
+    write_value_file(formats::manager, root.manager_file(), own_path());
+  }
+  for (const auto& registration : update.survey.recovered) {
+    write_registration(root, registration);
+    log::info(cat("the record of CUDA ", registration.name, " was lost, and is written again"));
   }
   create_directories(root.homes());
-  remove_stale_homes(plan);
-  for (const auto& [entry, toolkit] : plan.toolkits) {
-    if (depth == Depth::changes && is_made(entry, plan)) continue;
-    log::debug("making the home ", entry.name);
-    announce_host_compiler(entry, plan.homes);
-    write_home(root, entry, toolkit.layout->describe(toolkit.directory), shim);
+  write_shims(update.next, shim, is_thorough ? Leftovers::remove : Leftovers::keep);
+  for (const auto& entry : update.next.entries) {
+    const auto found = update.survey.found.find(entry.name);
+    if (found != update.survey.found.end() && (is_thorough || !is_made(entry, update))) {
+      log::debug("making the home ", entry.name);
+      const Entry* earlier = update.now.known.named(entry.name);
+      const bool has_moved = earlier != nullptr && (earlier->toolkit != entry.toolkit ||
+                                                    earlier->host_choice != entry.host_choice);
+      write_home(root, entry, earlier, contents_of(found->second), shim,
+                 is_thorough || has_moved ? Leftovers::remove : Leftovers::keep);
+      announce_host_compiler(entry, earlier);
+    } else if ((update.is_new_installation || is_thorough) &&
+               update.now.homes.contains(entry.name)) {
+      renew_shims(root, entry, shim);
+    }
   }
-  write_shims(plan.index, shim);
-  if (!plan.stored || serialize(*plan.stored) != serialize(plan.index)) {
-    replace_file(root.index_file(), serialize(plan.index));
-  }
+  if (!is_index_current(update)) replace_file(root.index_file(), serialize(update.next));
 }
 
-/// The part of the plan that needs no writing: homes that exist and still tell the truth.
-Index true_homes(Plan plan) {
-  std::erase_if(plan.index.entries, [&](const Entry& entry) {
-    const auto home = plan.homes.find(entry.name);
-    return home == plan.homes.end() || home->second.entry.toolkit != entry.toolkit ||
-           home->second.entry.version != entry.version;
-  });
-  return std::move(plan.index);
+/// The record of a home that can serve the entry as it stands.
+const Entry* standing_home(const Entry& entry, const RootUpdate& update) {
+  const auto home = update.now.homes.find(entry.name);
+  if (home == update.now.homes.end()) return nullptr;
+  const bool follows_store =
+      !entry.store_home.empty() && entry.store_home == home->second.store_home;
+  return follows_store || is_same_toolkit(&home->second, entry) ||
+                 (home->second.version == entry.version &&
+                  same_file(home->second.toolkit, entry.toolkit))
+             ? &home->second
+             : nullptr;
+}
+
+bool lacks_wanted_home(const RootUpdate& update, const std::optional<Request>& wanted) {
+  const Index& index = update.survey.index;
+  return std::ranges::any_of(
+      wanted ? std::vector{index.find(*wanted)} : index.usable(), [&](const Entry* entry) {
+        if (entry == nullptr || !index.is_usable(*entry)) return false;
+        const Entry* home = standing_home(*entry, update);
+        return home == nullptr || home->host_compilers != entry->host_compilers ||
+               !has_shims(*entry, index.root);
+      });
+}
+
+Index with_standing_homes(RootUpdate update, const Error& cause) {
+  log::debug("only the existing homes can be used: ", cause.what());
+  for (auto& entry : update.survey.index.entries) {
+    if (!update.survey.found.contains(entry.name)) continue;
+    if (const Entry* home = standing_home(entry, update)) {
+      entry.host_choice = home->host_choice;
+      entry.host_compilers = home->host_compilers;
+    } else {
+      entry.here = {Availability::State::homeless,
+                    cat("its home cannot be made: ", cause.what(), cause.hint().empty() ? "" : "; ",
+                        cause.hint())};
+    }
+  }
+  return std::move(update.survey.index);
 }
 
 }  // namespace
 
-std::optional<FileLock> lock_root(const Root& root, Wait wait) {
-  // The manager's file is the first that cudaenv writes, so without it these are somebody else's.
-  const bool is_used = exists(root.index_file()) || !list_directory(root.shims()).empty();
-  if (is_used && !exists(root.manager_file()) && !read_index(root)) {
-    throw Error(cat(root.path, " has `shims` or `index`, which cudaenv did not make"),
-                "set CUDAENV_ROOT to a directory of its own");
-  }
-  create_directories(root.path);
-  auto lock = FileLock::acquire(root.lock_file(), wait);
-  if (lock) {
-    remove_tree(root.scratch());
-    create_directories(root.scratch());
-  }
-  return lock;
-}
-
 Index preview(const Context& context, const RefreshOptions& options) {
-  return make_plan(context, options, shim_program()).index;
-}
-
-Index known_homes(const Root& root) {
-  Index index = read_index(root).value_or(Index{root});
-  std::erase_if(index.entries, [](const Entry& entry) { return !entry.is_current(); });
-  return index;
+  check_root(context.root);
+  return plan_update(context, options, shim_program()).survey.index;
 }
 
 Index refresh(const Context& context, const RefreshOptions& options) {
   const Root& root = context.root;
   const ShimProgram shim = shim_program();
-  const bool thorough = options.depth == Depth::everything;
-  Plan plan = make_plan(context, options, shim);
-  if (!thorough && is_carried_out(plan)) return std::move(plan.index);
+  const auto& wanted = options.survey.wanted;
+  const auto started = std::chrono::steady_clock::now();
+  check_root(root);
+  const auto write = [&] {
+    // Another manager may have worked while this one looked around or waited.
+    RootUpdate update = plan_update(context, options, shim);
+    carry_out(update, shim, options.survey.depth);
+    return std::move(update.survey.index);
+  };
+  if (!options.patience) {
+    const auto lock = lock_root(root);
+    return write();
+  }
+  for (;;) {
+    const std::string seen = stamp_of({root.index_file()});
+    // On a new root one of many jobs looks around, and the others only read what it wrote.
+    bool must_wait = !wanted || wanted->kind != Request::Kind::system;
+    if (exists(root.index_file()) || !list_directory(root.homes()).empty()) {
+      RootUpdate update = plan_update(context, options, shim);
+      if (is_carried_out(update)) return std::move(update.survey.index);
+      must_wait = must_wait && lacks_wanted_home(update, wanted);
+    }
+    const auto may_wait = [&] {
+      return must_wait && std::chrono::steady_clock::now() - started < *options.patience;
+    };
+    try {
+      const auto lock =
+          lock_root(root, [&] { return may_wait() && stamp_of({root.index_file()}) == seen; });
+      if (lock) return write();
+      if (!may_wait())
+        throw Error(cat("another cudaenv holds the lock ", root.lock_file()),
+                    "let it finish, or end it");
+    } catch (const LaterFormat&) {
+      throw;
+    } catch (const Error& error) {
+      return with_standing_homes(plan_update(context, options, shim), error);
+    }
+  }
+}
 
-  if (!thorough && plan.stored && !can_write_in(root.path)) {
-    log::debug(root.path, " is read-only, so only its existing homes can be used");
-    return true_homes(std::move(plan));
+void forget(const Root& root, const Strings& names, const std::function<void()>& afterwards) {
+  const auto lock = lock_root(root);
+  const Index known = read_state(root).known;
+  Index rest = known;
+  std::erase_if(rest.entries, [&](const Entry& entry) { return has(names, entry.name); });
+  std::ranges::sort(rest.entries, older);
+  replace_file(root.index_file(), serialize(rest));
+  for (const auto& name : names) {
+    if (const Entry* entry = known.named(name)) remove_home(root, *entry);
+    remove_entry(msvc_capture_file(root, name));
   }
-  const auto lock = lock_root(root, options.wait);
-  if (!lock) return true_homes(std::move(plan));
-  // Another manager may have worked while this one looked around or waited.
-  const auto stored = read_index(root);
-  if (!stored || !plan.stored || serialize(*stored) != serialize(*plan.stored) ||
-      read_homes(root, stored) != plan.homes) {
-    plan = make_plan(context, options, shim);
-  }
-  carry_out(plan, shim, options.depth);
-  return std::move(plan.index);
+  afterwards();
+  write_shims(rest, shim_program(), Leftovers::remove);
 }
 
 }  // namespace cudaenv

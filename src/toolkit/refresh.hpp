@@ -1,34 +1,41 @@
 #pragma once
 
+#include <chrono>
+#include <functional>
 #include <optional>
 
 #include "core/context.hpp"
 #include "core/index.hpp"
-#include "platform/lock.hpp"
 #include "toolkit/survey.hpp"
 
 namespace cudaenv {
 
+/// The longest that a command which only reads or runs waits for the root's lock.
+inline constexpr std::chrono::milliseconds longest_wait{9000};
+
 struct RefreshOptions {
-  /// Empty for the usual places. Nothing if the settings are broken, so that it is not known.
-  std::optional<Strings> search_path;
-  /// `everything` also checks every file of every home, and mends what is wrong.
-  Depth depth = Depth::changes;
-  Wait wait = Wait::yes;
+  SurveyOptions survey{};
+  /// Empty for the usual places. Nothing if the settings are broken: the last one that was known
+  /// then holds, and nothing new is looked for.
+  std::optional<Strings> search_path{};
+  /// Nothing if a variable hides what the file says.
+  std::optional<ConfiguredPath> configured{};
+  /// How long to wait for the lock, and then only if a wanted home is missing. Nothing for a
+  /// command that changes the root: it waits for as long as it takes, and throws if it cannot
+  /// write.
+  std::optional<std::chrono::milliseconds> patience = longest_wait;
 };
 
-/// Discovers the toolkits and brings the homes, the shims and the index up to date. When nothing
-/// has changed it takes no lock and writes nothing. On a read-only root, or when another process
-/// holds the lock and `wait` is `no`, it gives the homes that are still true.
+/// Surveys the machine, and brings the homes, the shims and the index up to date. It removes no
+/// home. When nothing has changed it takes no lock and writes nothing. If the root is busy or
+/// cannot be written, it gives the homes that exist, and the other toolkits as homeless.
 Index refresh(const Context& context, const RefreshOptions& options);
 
 /// The index that `refresh` would give. Writes nothing, so some of its homes may not exist.
 Index preview(const Context& context, const RefreshOptions& options);
 
-/// The homes that are still true, without discovery and without writing.
-Index known_homes(const Root& root);
-
-/// Takes the root's lock and gives it an empty scratch directory.
-std::optional<FileLock> lock_root(const Root& root, Wait wait);
+/// Frees these names: removes their homes and takes them out of the index. `afterwards` runs under
+/// the same lock, so that nobody makes a home again for a registration that is about to go.
+void forget(const Root& root, const Strings& names, const std::function<void()>& afterwards);
 
 }  // namespace cudaenv

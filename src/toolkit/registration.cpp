@@ -2,14 +2,15 @@
 
 #include "config/value_file.hpp"
 #include "core/format.hpp"
+#include "core/probing.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "platform/tree.hpp"
+#include "toolkit/home.hpp"
 
 namespace cudaenv {
 namespace {
 
-constexpr std::string_view kind = "toolkit";
 constexpr std::string_view suffix = ".path";
 
 std::string directory_for(const Root& root, Standing standing) {
@@ -26,7 +27,8 @@ std::vector<Registration> read_registrations(const Root& root) {
   std::vector<Registration> found;
   for (const Standing standing : {Standing::installed, Standing::linked}) {
     for (const auto& file : glob(directory_for(root, standing), cat("*", suffix))) {
-      const auto directory = read_value_file(kind, file);
+      const auto directory = read_value_file(formats::registration, file);
+      if (!directory && standing == Standing::installed) continue;
       if (!directory) {
         throw Error(cat(file, " is damaged"), "remove it, then add the toolkit again");
       }
@@ -41,11 +43,66 @@ std::vector<Registration> read_registrations(const Root& root) {
 void write_registration(const Root& root, const Registration& registration) {
   // A path inside the root is kept relative, so that the root can be moved or copied.
   const auto inside = below(root.path, registration.directory);
-  write_value_file(kind, file_of(root, registration), inside.value_or(registration.directory));
+  write_value_file(formats::registration, file_of(root, registration),
+                   inside.value_or(registration.directory));
 }
 
 void remove_registration(const Root& root, const Registration& registration) {
-  remove_tree(file_of(root, registration));
+  remove_entry(file_of(root, registration));
+}
+
+std::optional<std::string> installed_name(std::string_view directory) {
+  constexpr size_t digits = 13;
+  const std::string_view name = base_name(directory);
+  const size_t mark = name.rfind('_');
+  if (mark == std::string_view::npos || name.size() - mark != digits + 1 ||
+      !parse_number(name.substr(mark + 1)))
+    return std::nullopt;
+  return std::string(name.substr(0, mark));
+}
+
+std::string lineage_of(const std::string& directory) {
+  const auto name = installed_name(directory);
+  return name ? join_path(parent_of(directory), *name) : directory;
+}
+
+std::string discard_file(const Root& root, std::string_view directory) {
+  return join_path(root.installed(), cat(base_name(directory), ".discard"));
+}
+
+std::vector<Registration> unregistered_toolkits(const Root& root,
+                                                const std::vector<Registration>& registered) {
+  std::vector<Registration> found;
+  Strings directories;
+  add_places(directories, root.toolkits(), cat("*_*/", toolkit_record_name));
+  std::ranges::reverse(directories);
+  for (auto& directory : directories) {
+    directory = parent_of(directory);
+    const std::string name = installed_name(directory).value_or("");
+    const auto has_name = [&](const Registration& each) { return lower(each.name) == lower(name); };
+    if (is_plain_name(name) && std::ranges::none_of(registered, has_name) &&
+        std::ranges::none_of(found, has_name) && !exists(discard_file(root, directory))) {
+      found.push_back({name, Standing::installed, directory});
+    }
+  }
+  return found;
+}
+
+bool is_plain_name(const std::string& name) {
+  try {
+    const Request request = parse_request(name);
+    return request.str() == name && !contains(name, ":") &&
+           (request.kind == Request::Kind::name || request.number.size() >= 2);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+bool is_free_name(const std::string& name, const Index& index) {
+  const std::string home = index.root.home(name);
+  return std::ranges::none_of(index.entries,
+                              [&](const Entry& each) { return each.matches(by_name(name)); }) &&
+         (!file_status(home, Links::keep) || is_made_by_cudaenv(home));
 }
 
 std::string free_name(const std::string& wanted, std::string_view origin,
@@ -65,24 +122,23 @@ bool name_fits(const std::string& name, const Version& version) {
 void check_name(const std::string& name, const Version& version, const std::string& directory,
                 const Index& index) {
   const std::string hint = cat("choose a name such as ", version.series().str(), "-mine");
-  bool is_plain = false;
-  try {
-    const Request request = parse_request(name);
-    is_plain = request.str() == name && !contains(name, ":") &&
-               (request.kind == Request::Kind::name || request.number.size() >= 2);
-  } catch (const Error&) {
-    is_plain = false;
-  }
-  if (!is_plain) throw Error(cat("`", name, "` cannot be a toolkit's name"), hint);
+  if (!is_plain_name(name)) throw Error(cat("`", name, "` cannot be a toolkit's name"), hint);
   if (!name_fits(name, version)) {
     throw Error(cat("`", name, "` cannot be the name of CUDA ", version.str()), hint);
   }
-  const Entry* holder = index.find(by_name(name));
-  if (holder != nullptr && (holder->toolkit != directory || holder->name != name)) {
-    throw Error(cat("the name `", holder->name, "` belongs to the toolkit in ", holder->toolkit),
-                hint);
+  for (const auto& holder : index.entries) {
+    if (!holder.matches(by_name(name))) continue;
+    // A link that has no home, and leads nowhere, gives its name up.
+    const bool is_spent = holder.serial == 0 && holder.standing == Standing::linked &&
+                          index.availability(holder).state == Availability::State::absent;
+    if (holder.name == name && holder.standing != Standing::placed &&
+        (holder.toolkit == directory || is_spent))
+      return;
+    throw Error(
+        cat("the name `", holder.name, "` belongs to the toolkit in ", holder.toolkit),
+        index.is_usable(holder) ? hint : cat(hint, ", or free the name with `cudaenv prune`"));
   }
-  if (holder == nullptr && file_status(index.root.home(name), Links::keep)) {
+  if (!is_free_name(name, index)) {
     throw Error(cat(index.root.home(name), " exists, and cudaenv did not make it"), hint);
   }
 }

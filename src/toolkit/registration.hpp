@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,12 +18,36 @@ struct Registration {
   std::string directory;
 };
 
-/// Installed toolkits first. Their directories need not exist.
+/// Installed toolkits first. Their directories need not exist. A damaged record of an installed
+/// toolkit counts as lost.
 std::vector<Registration> read_registrations(const Root& root);
 
 /// One rename, which is the moment at which the toolkit becomes known.
 void write_registration(const Root& root, const Registration& registration);
 void remove_registration(const Root& root, const Registration& registration);
+
+/// The name under which cudaenv installed a toolkit in this directory, which is `NAME_TIME`.
+std::optional<std::string> installed_name(std::string_view directory);
+
+/// `directory` without that time, so that it is the same for a toolkit and its larger successors.
+std::string lineage_of(const std::string& directory);
+
+/// An installed toolkit's record of what it is made of. It is written last.
+inline constexpr std::string_view toolkit_record_name = "cudaenv.toml";
+
+/// The file that condemns an entry of `toolkits/`, unless a registration names it. Nothing else
+/// there is ever removed.
+std::string discard_file(const Root& root, std::string_view directory);
+
+/// The newest whole toolkit in `toolkits/` for each name that has lost its registration.
+std::vector<Registration> unregistered_toolkits(const Root& root,
+                                                const std::vector<Registration>& registered);
+
+/// Whether `name` can be typed to select a toolkit.
+bool is_plain_name(const std::string& name);
+
+/// Whether no toolkit has this name, and nothing of the user's is in its home's place.
+bool is_free_name(const std::string& name, const Index& index);
 
 /// `wanted` if it is free, else with `-ORIGIN` added, and then a number too.
 std::string free_name(const std::string& wanted, std::string_view origin,

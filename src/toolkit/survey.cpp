@@ -3,248 +3,304 @@
 #include <chrono>
 #include <set>
 
-#include "compat/host_config.hpp"
-#include "core/log.hpp"
-#include "platform/files.hpp"
+#include "compat/host_compiler.hpp"
+#include "core/probing.hpp"
+#include "core/system_tool.hpp"
 #include "toolkit/discovery.hpp"
-#include "toolkit/registration.hpp"
+#include "toolkit/home.hpp"
+#include "toolkit/reading.hpp"
 
 namespace cudaenv {
 namespace {
 
-bool was_named_by_user(Standing standing) {
-  return standing <= Standing::linked;
+using State = Availability::State;
+
+/// Where to look for a known toolkit.
+std::string place_of(const Entry& entry) {
+  if (entry.standing == Standing::placed && !entry.watched.empty())
+    return entry.watched.items().front();
+  return entry.store_home.empty() ? entry.toolkit : entry.store_home;
 }
 
-/// The homes of each toolkit, by its directory.
-using HomesByToolkit = std::multimap<std::string, const Entry*>;
-
-const Entry* earlier_entry(const Candidate& candidate, const HomesByToolkit& homes) {
-  const Entry* found = nullptr;
-  const auto [first, last] = homes.equal_range(candidate.toolkit.directory);
-  for (auto at = first; at != last; ++at) {
-    const Entry* entry = at->second;
-    if (was_named_by_user(candidate.standing) && entry->name == candidate.name) return entry;
-    if (was_named_by_user(entry->standing) == was_named_by_user(candidate.standing) &&
-        !(was_named_by_user(entry->standing) && name_fits(candidate.name, entry->version))) {
-      found = entry;
+std::string cause_of_absence(const Entry& entry, const std::vector<Entry>& entries) {
+  for (const auto& other : entries) {
+    if (other.toolkit == entry.toolkit && other.here == Availability{}) {
+      return cat(entry.toolkit, " holds CUDA ", other.version.str());
     }
   }
-  return found;
+  for (const auto& path : {place_of(entry), entry.tool_path("nvcc").value_or(place_of(entry))}) {
+    if (!exists(path)) return cannot("read", path).what();
+  }
+  return cat(place_of(entry), " holds no toolkit");
 }
 
-std::vector<Candidate> candidates(const Context& context, const std::optional<Strings>& search_path,
-                                  const HomesByToolkit& homes) {
-  std::vector<Candidate> all;
-  for (const auto& [name, standing, directory] : read_registrations(context.root)) {
-    auto found = toolkit_at(directory, context);
-    if (!found) continue;
-    all.push_back({std::move(found->toolkit), standing, name, std::move(found->aliases)});
-  }
-
-  Strings remembered;
-  for (const auto& [directory, entry] : homes) {
-    if (!was_named_by_user(entry->standing)) remembered.push_back(directory);
-  }
-  append(all, discover(context, search_path, remembered));
-  return all;
-}
-
-std::string joined_tools(const Contents& contents) {
-  std::map<std::string, Strings> by_directory;
-  for (const auto& [name, path] : contents.tools) by_directory[parent_of(path)].push_back(name);
-  Strings items;
-  for (const auto& [directory, names] : by_directory) {
-    items.push_back(directory);
-    append(items, names);
-  }
-  return join_list(items);
-}
-
-/// All but the name and the serial.
-std::optional<Entry> read_entry(const Toolkit& toolkit) {
-  const auto identity = identify(toolkit);
-  if (!identity) {
-    log::debug("no file tells the version of ", toolkit.directory);
-    return std::nullopt;
-  }
-  const Contents contents = toolkit.layout->describe(toolkit.directory);
-  Strings releases;
-  for (const auto& release : identity->releases) releases.push_back(release.str());
-  Strings watched{toolkit.anatomy.nvcc};
-  append(watched, identity->sources);
-  append(watched, contents.watched);
-
-  Entry entry;
-  entry.version = identity->version;
-  entry.releases = join_list(releases);
-  entry.toolkit = toolkit.directory;
-  entry.own_roots = join_list(contents.own_roots);
-  entry.tools = joined_tools(contents);
-  entry.watched = join_list(watched);
-  entry.stamp = stamp_of(watched);
-  // A gcc beside nvcc is found first: Debian's wrapper, or a link that the user has made.
-  if (!on_windows && !exists(join_path(parent_of(toolkit.anatomy.nvcc), "gcc"))) {
-    entry.gcc_limit =
-        compiler_limits(read_host_config(toolkit.anatomy.include_directories), entry.version).gcc;
-  }
-  return entry;
-}
-
-/// Aliases that were seen in another shell stay for as long as they lead here.
-void add_aliases(Entry& entry, const Strings& aliases) {
-  Strings roots = split_list(entry.own_roots);
-  if (!has(roots, entry.toolkit)) return;
-  std::erase_if(roots, [&](const std::string& root) {
-    return read_link(root) && !same_file(root, entry.toolkit);
-  });
-  for (const auto& alias : aliases) {
-    if (!has(roots, alias)) roots.push_back(alias);
-  }
-  entry.own_roots = join_list(roots);
-}
-
-/// Hands out names, none of which differs from another in case alone.
-class Names {
+class Surveyor {
  public:
-  Names(const Root& root, const Homes& homes) {
-    // What somebody else put in `versions/` is left alone.
-    for (const auto& name : list_directory(root.homes())) {
-      if (!homes.contains(name)) taken_.insert(lower(name));
+  Surveyor(const Context& context, Index known, const SurveyOptions& options)
+      : context_(context),
+        options_(options),
+        before_(known),
+        result_{std::move(known), {}, {}, {}} {}
+
+  Survey run() && {
+    if (options_.reach >= Reach::known) {
+      look_everywhere();
+    } else if (options_.wanted) {
+      look_for(*options_.wanted);
     }
-  }
-
-  bool take(const std::string& name) { return taken_.insert(lower(name)).second; }
-
-  std::string take_free(const std::string& wanted, std::string_view origin) {
-    return free_name(wanted, origin, [this](const std::string& name) { return take(name); });
+    choose_compilers();
+    give_serials();
+    std::ranges::sort(entries(), older);
+    for (const auto& entry : entries()) {
+      if (entry.serial == 0) continue;
+      const bool is_held_back = held_back_.contains(entry.name);
+      result_.stored.push_back(is_held_back ? with_reading(entry, *before_.named(entry.name))
+                                            : entry);
+      result_.stored.back().here.reset();
+    }
+    return std::move(result_);
   }
 
  private:
-  std::set<std::string> taken_;
-};
-
-struct Draft {
-  Entry entry;
-  const Candidate* candidate;
-  const Entry* earlier;
-};
-
-void give_names(std::vector<Draft>& drafts, Names names) {
-  // When two toolkits want a name, it goes to the one that the version would select.
-  std::ranges::stable_sort(drafts, [](const Draft& a, const Draft& b) {
-    return std::tie(a.entry.standing, b.entry.version) <
-           std::tie(b.entry.standing, a.entry.version);
-  });
-  const auto claim = [&](Entry& entry, const std::string& name) {
-    if (entry.name.empty() && name_fits(name, entry.version) && names.take(name)) entry.name = name;
+  struct Newcomer {
+    Entry entry;
+    const Candidate* candidate;
   };
-  for (auto& [entry, candidate, earlier] : drafts) {
-    if (was_named_by_user(entry.standing)) claim(entry, candidate->name);
-  }
-  for (auto& [entry, candidate, earlier] : drafts) {
-    if (earlier != nullptr) claim(entry, earlier->name);
-  }
-  for (auto& [entry, candidate, earlier] : drafts) {
-    if (!entry.name.empty()) continue;
-    const bool has_wish = !candidate->name.empty() && name_fits(candidate->name, entry.version);
-    entry.name = names.take_free(has_wish ? candidate->name : entry.version.series().str(),
-                                 candidate->toolkit.layout->origin);
-  }
-}
 
-/// A serial is the time of a home's shims, and sets their size. It changes with the compiler.
-void give_serials(std::vector<Draft>& drafts, const Homes& homes) {
-  // A time in the future would upset Make, so there is room for many homes before the present.
-  const auto yesterday = std::chrono::system_clock::now() - std::chrono::hours(24);
-  std::int64_t next = std::chrono::system_clock::to_time_t(yesterday);
-  std::set<std::int64_t> sizes;
-  for (const auto& [name, home] : homes) {
-    next = std::max(next, home.entry.serial + 1);
-    sizes.insert(home.entry.serial % shim_size_spread);
-  }
-  for (auto& [entry, candidate, earlier] : drafts) {
-    if (earlier != nullptr && earlier->name == entry.name && earlier->version == entry.version &&
-        earlier->host_compiler == entry.host_compiler) {
-      entry.serial = earlier->serial;
-      continue;
+  std::vector<Entry>& entries() { return result_.index.entries; }
+
+  void look_everywhere() {
+    std::vector<Registration> registered = read_registrations(context_.root);
+    const size_t recorded = registered.size();
+    append(registered, unregistered_toolkits(context_.root, registered));
+    std::vector<Candidate> candidates;
+    for (const auto& [name, standing, directory] : registered) {
+      auto found = if_readable([&, &place = directory] { return toolkit_at(place, context_); });
+      if (!found) continue;
+      found->standing = standing;
+      found->name = name;
+      candidates.push_back(std::move(*found));
     }
-    while (std::ssize(sizes) < shim_size_spread && !sizes.insert(next % shim_size_spread).second) {
-      ++next;
+    append(candidates, placed_toolkits(context_));
+    take(candidates);
+    for (size_t at = 0; at < recorded; ++at) reserve(registered[at]);
+    if (options_.reach == Reach::everywhere) take(discover(context_, result_.index.search_path));
+    for (size_t at = 0; at < entries().size(); ++at) revisit(at);
+
+    registered.resize(recorded);
+    for (const auto& entry : entries()) {
+      if (entry.standing == Standing::installed && result_.found.contains(entry.name) &&
+          std::ranges::count(registered, entry.name, &Registration::name) == 0) {
+        // On Windows, a conda environment's toolkit is its `Library`.
+        result_.recovered.push_back(
+            {entry.name, entry.standing,
+             installed_name(entry.toolkit) ? entry.toolkit : parent_of(entry.toolkit)});
+      }
     }
-    entry.serial = next++;
   }
-}
+
+  void look_for(const Request& request) {
+    std::set<std::string> visited;
+    for (;;) {
+      const Entry* entry = request.kind == Request::Kind::system
+                               ? system_toolkit(context_, result_.index)
+                               : result_.index.find(request);
+      if (entry == nullptr) break;
+      if (!visited.insert(entry->name).second) return;
+      revisit(static_cast<size_t>(entry - entries().data()));
+    }
+    if (request.kind != Request::Kind::system || !result_.index.search_path.empty()) return;
+    const auto nvcc = find_system_tool("nvcc", context_, result_.index);
+    const auto found = if_readable([&] { return toolkit_at(nvcc.value_or(""), context_); });
+    if (found) take({*found});
+  }
+
+  /// Keeps the name of a registered toolkit that has no home, and lets an error say where it is.
+  void reserve(const Registration& registration) {
+    if (result_.index.named(registration.name) != nullptr) return;
+    Entry& entry = entries().emplace_back();
+    entry.name = registration.name;
+    entry.version = Version::parse_start(entry.name).value_or(Version{});
+    entry.standing = registration.standing;
+    entry.toolkit = registration.directory;
+  }
+
+  /// Looks for a known toolkit where it was, unless it has been found or is excluded.
+  void revisit(size_t at) {
+    const Entry entry = entries()[at];
+    if (result_.found.contains(entry.name) ||
+        result_.index.availability(entries()[at]).state == State::excluded)
+      return;
+    try {
+      if (auto found = toolkit_at(place_of(entry), context_)) {
+        if (was_named_by_user(entry.standing)) {
+          found->standing = entry.standing;
+          found->name = entry.name;
+        }
+        if (entry.standing == Standing::placed) found->place = place_of(entry);
+        found->sightings = entry.sightings;
+        std::vector<Newcomer> newcomers;
+        consider(*found, newcomers);
+        name(newcomers);
+      }
+      if (result_.found.contains(entry.name)) return;
+      entries()[at].here.reset();
+      entries()[at].here = {State::absent, cause_of_absence(entry, entries())};
+    } catch (const FileError& error) {
+      entries()[at].here = {error.is_denied() ? State::denied : State::failing, error.what()};
+    }
+  }
+
+  void take(const std::vector<Candidate>& candidates) {
+    std::vector<Newcomer> newcomers;
+    for (const auto& candidate : candidates) {
+      try {
+        consider(candidate, newcomers);
+      } catch (const FileError& error) {
+        pass_over(error);
+      }
+    }
+    name(newcomers);
+  }
+
+  /// Whether the name that the user gave it is to be its name.
+  bool keeps_given_name(const Candidate& candidate, const Version& version) {
+    if (!was_named_by_user(candidate.standing) || !is_plain_name(candidate.name) ||
+        !name_fits(candidate.name, version))
+      return false;
+    const Entry* holder = result_.index.named(candidate.name);
+    if (holder == nullptr)
+      return candidate.standing == Standing::placed || is_free_name(candidate.name, result_.index);
+    return holder->standing == candidate.standing ||
+           (holder->toolkit == candidate.toolkit.directory && holder->standing > Standing::placed);
+  }
+
+  Entry* known_as(const Candidate& candidate, const Version& version) {
+    const bool by_name = keeps_given_name(candidate, version);
+    const std::string lineage = lineage_of(candidate.toolkit.directory);
+    const auto found = std::ranges::find_if(entries(), [&](const Entry& entry) {
+      if (by_name) return entry.name == candidate.name;
+      return entry.version.series() == version.series() &&
+             std::min(entry.standing, Standing::discovered) ==
+                 std::min(candidate.standing, Standing::discovered) &&
+             lineage_of(entry.toolkit) == lineage;
+    });
+    return found == entries().end() ? nullptr : &*found;
+  }
+
+  std::optional<Entry> reading_of(const Candidate& candidate) {
+    for (const auto& entry : entries()) {
+      if (options_.depth == Depth::changes && entry.toolkit == candidate.toolkit.directory &&
+          entry.store_home == candidate.store_home &&
+          known_as(candidate, entry.version) == &entry && entry.is_current()) {
+        return entry;
+      }
+    }
+    auto fresh = read_entry(candidate);
+    const Entry* earlier = fresh ? known_as(candidate, fresh->version) : nullptr;
+    if (earlier != nullptr && earlier->serial != 0 && earlier->toolkit == fresh->toolkit &&
+        options_.depth == Depth::changes && !add_earlier_states(*fresh, *earlier)) {
+      held_back_.insert(earlier->name);
+    }
+    return fresh;
+  }
+
+  void consider(const Candidate& candidate, std::vector<Newcomer>& newcomers) {
+    const auto reading = reading_of(candidate);
+    if (!reading) return;
+    if (Entry* known = known_as(candidate, reading->version)) {
+      if (!result_.found.contains(known->name)) *known = with_reading(*known, *reading);
+      complete(*known, candidate);
+      return;
+    }
+    // Linking a toolkit under a new name takes no home away, but discovery gives it no second one.
+    const auto has_it = [&](const Entry& each) {
+      return was_named_by_user(each.standing) && is_same_toolkit(&each, *reading);
+    };
+    if (was_named_by_user(candidate.standing) || std::ranges::none_of(entries(), has_it))
+      newcomers.push_back({*reading, &candidate});
+  }
+
+  void complete(Entry& entry, const Candidate& candidate) {
+    entry.standing = candidate.standing;
+    entry.origin = candidate.standing == Standing::installed ? "installed"
+                   : candidate.standing == Standing::linked  ? "linked"
+                                                             : candidate.toolkit.layout->origin;
+    // Another machine's aliases and sightings stay.
+    for (const auto& alias : entry.own_roots.has(entry.toolkit) ? candidate.aliases : Strings{})
+      entry.own_roots.add(alias);
+    for (const auto& sighting : candidate.sightings) {
+      if (!has(entry.sightings, sighting)) entry.sightings.push_back(sighting);
+    }
+    entry.here = Availability{};
+    result_.found.insert_or_assign(entry.name, candidate.toolkit);
+  }
+
+  void name(std::vector<Newcomer>& newcomers) {
+    // When two toolkits want a name, it goes to the one that the version would select.
+    std::ranges::stable_sort(newcomers, [](const Newcomer& a, const Newcomer& b) {
+      return std::tie(a.candidate->standing, b.entry.version) <
+             std::tie(b.candidate->standing, a.entry.version);
+    });
+    for (auto& [entry, candidate] : newcomers) {
+      const bool has_wish =
+          is_plain_name(candidate->name) && name_fits(candidate->name, entry.version);
+      entry.name =
+          keeps_given_name(*candidate, entry.version) &&
+                  result_.index.named(candidate->name) == nullptr
+              ? candidate->name
+              : free_name(has_wish ? candidate->name : entry.version.series().str(),
+                          candidate->toolkit.layout->origin, [this](const std::string& name) {
+                            return is_free_name(name, result_.index);
+                          });
+      complete(entries().emplace_back(std::move(entry)), *candidate);
+    }
+  }
+
+  void choose_compilers() {
+    CompilerFinder compilers(context_, std::move(result_.index.compilers));
+    for (auto& entry : entries()) {
+      if (!result_.found.contains(entry.name)) continue;
+      apply_compiler_choice(context_.root, entry);
+      if (options_.reach != Reach::wanted) compilers.provide_for(entry);
+    }
+    result_.index.compilers = compilers.known();
+  }
+
+  /// A serial is the time of a home's shims, and sets their size. It changes with the compiler.
+  void give_serials() {
+    // A time in the future would upset Make, so there is room for many homes before the present.
+    const auto yesterday = std::chrono::system_clock::now() - std::chrono::hours(24);
+    std::int64_t next = std::chrono::system_clock::to_time_t(yesterday);
+    std::set<std::int64_t> sizes;
+    for (const auto& entry : before_.entries) {
+      next = std::max(next, entry.serial + 1);
+      sizes.insert(entry.serial % shim_size_spread);
+    }
+    for (auto& entry : entries()) {
+      const Entry* earlier = before_.named(entry.name);
+      if (!result_.found.contains(entry.name) ||
+          (earlier != nullptr && earlier->host_compilers == entry.host_compilers &&
+           (earlier->version == entry.version || held_back_.contains(entry.name)))) {
+        continue;
+      }
+      while (std::ssize(sizes) < shim_size_spread && !sizes.insert(next % shim_size_spread).second)
+        ++next;
+      entry.serial = next++;
+    }
+  }
+
+  const Context& context_;
+  SurveyOptions options_;
+  Index before_;
+  Survey result_;
+  std::set<std::string> held_back_;  ///< those whose stored reading is another machine's
+};
 
 }  // namespace
 
-bool is_dormant(const Entry& home) {
-  return !was_named_by_user(home.standing) && home.is_current();
-}
-
-Homes read_homes(const Root& root, const std::optional<Index>& index) {
-  Homes homes;
-  for (const auto& name : list_directory(root.homes())) {
-    auto record = read_home_record(root.home(name));
-    if (record && record->entry.name == name && !read_link(root.home(name))) {
-      homes.emplace(name, std::move(*record));
-    }
-  }
-  if (index) {
-    for (const auto& entry : index->entries) homes.try_emplace(entry.name, HomeRecord{entry, ""});
-  }
-  return homes;
-}
-
-std::vector<Surveyed> survey(const Context& context, const std::optional<Strings>& search_path,
-                             const Homes& homes, Depth depth, CompilerFinder& compilers) {
-  HomesByToolkit by_toolkit;
-  for (const auto& [name, home] : homes) by_toolkit.emplace(home.entry.toolkit, &home.entry);
-
-  const std::vector<Candidate> found = candidates(context, search_path, by_toolkit);
-  std::vector<Draft> drafts;
-  for (const auto& candidate : found) {
-    const Entry* earlier = earlier_entry(candidate, by_toolkit);
-    const bool unchanged = earlier != nullptr && depth == Depth::changes && earlier->is_current();
-    auto entry = unchanged ? std::optional(*earlier) : read_entry(candidate.toolkit);
-    if (!entry) continue;
-    entry->name.clear();
-    entry->standing = candidate.standing;
-    entry->origin = candidate.standing == Standing::installed ? "installed"
-                    : candidate.standing == Standing::linked  ? "linked"
-                                                              : candidate.toolkit.layout->origin;
-    add_aliases(*entry, candidate.aliases);
-    drafts.push_back({std::move(*entry), &candidate, earlier});
-  }
-  Names names(context.root, homes);
-  std::set<std::string> seen;
-  for (const auto& draft : drafts) seen.insert(draft.entry.toolkit);
-  for (const auto& [name, home] : homes) {
-    if (!seen.contains(home.entry.toolkit) && is_dormant(home.entry)) names.take(name);
-  }
-  give_names(drafts, std::move(names));
-  if (const auto gcc = compilers.default_gcc(); gcc && !on_windows && !drafts.empty()) {
-    compilers.version_of(*gcc);
-  }
-  for (auto& [entry, candidate, earlier] : drafts) {
-    compilers.choose_for(
-        entry, earlier != nullptr && !earlier->host_is_users ? earlier->host_compiler : "");
-  }
-  give_serials(drafts, homes);
-
-  std::vector<Surveyed> result;
-  std::set<std::string> with_user_name;
-  for (auto& [entry, candidate, earlier] : drafts) {
-    // Linking a toolkit under a new name takes no home away, but discovery gives it no second one.
-    if (was_named_by_user(entry.standing)) with_user_name.insert(entry.toolkit);
-    if (!was_named_by_user(entry.standing) && with_user_name.contains(entry.toolkit) &&
-        (earlier == nullptr || earlier->name != entry.name)) {
-      continue;
-    }
-    result.push_back({std::move(entry), candidate->toolkit});
-  }
-  std::ranges::sort(result, older, &Surveyed::entry);
-  return result;
+Survey survey(const Context& context, Index known, const SurveyOptions& options) {
+  return Surveyor(context, std::move(known), options).run();
 }
 
 }  // namespace cudaenv

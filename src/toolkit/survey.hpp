@@ -5,36 +5,46 @@
 #include <string>
 #include <vector>
 
-#include "compat/host_compiler.hpp"
 #include "core/context.hpp"
 #include "core/index.hpp"
-#include "toolkit/home.hpp"
 #include "toolkit/identify.hpp"
+#include "toolkit/registration.hpp"
 
 // Working out which homes the root should have, and their names. Nothing here writes.
 namespace cudaenv {
 
-/// The homes that exist, by name.
-using Homes = std::map<std::string, HomeRecord>;
-
-/// The homes' own records decide, so names outlive the index. `index` fills in for a lost record.
-Homes read_homes(const Root& root, const std::optional<Index>& index);
-
-struct Surveyed {
-  Entry entry;
-  Toolkit toolkit;
-};
-
-/// A discovered toolkit that is still there keeps its home and its name while a search path leaves
-/// it out, because build trees and other shells go on using them.
-bool is_dormant(const Entry& home);
-
 /// Whether to read again the toolkits whose files look as they did.
 enum class Depth : std::uint8_t { changes, everything };
 
-/// Every toolkit that should have a home, oldest first. One that has a home keeps its name for as
-/// long as it keeps its series. No `search_path` means that only known toolkits are looked at.
-std::vector<Surveyed> survey(const Context& context, const std::optional<Strings>& search_path,
-                             const Homes& homes, Depth depth, CompilerFinder& compilers);
+/// How much of the machine is looked at.
+enum class Reach : std::uint8_t {
+  wanted,          ///< the toolkit that is wanted, and nothing else
+  wanted_and_gcc,  ///< and the host compilers for it
+  known,           ///< every known or registered toolkit
+  everywhere,      ///< and the search path, or the usual places
+};
+
+struct SurveyOptions {
+  Reach reach = Reach::everywhere;
+  Depth depth = Depth::changes;
+  std::optional<Request> wanted{};
+};
+
+struct Survey {
+  /// As this machine is to use it. An entry with no serial stands for a registration that has no
+  /// home and whose toolkit is not here.
+  Index index;
+  /// As it is to be stored.
+  std::vector<Entry> stored;
+  /// The toolkits that were found here, by name.
+  std::map<std::string, Toolkit> found;
+  /// Installed toolkits that have lost their registrations.
+  std::vector<Registration> recovered;
+};
+
+/// Adds what this machine sees to `known`, and drops nothing from it. A name stays with its
+/// toolkit: a directory and the series in it, or for one that the user named, whatever they named
+/// so.
+Survey survey(const Context& context, Index known, const SurveyOptions& options);
 
 }  // namespace cudaenv

@@ -1,10 +1,65 @@
 #include "toolkit/tree_sync.hpp"
 
+#include "core/log.hpp"
+#include "core/root.hpp"
 #include "platform/files.hpp"
 #include "platform/path.hpp"
 #include "platform/tree.hpp"
 
 namespace cudaenv {
+namespace {
+
+constexpr const char* directory_mark = "directory";
+constexpr size_t longest_text = 1U << 16U;
+
+std::string link_mark(std::string_view target) {
+  return cat("link ", target);
+}
+
+std::string text_mark(std::string_view text) {
+  return cat("text ", digest(text));
+}
+
+}  // namespace
+
+std::string mark_at(const std::string& path) {
+  const auto status = file_status(path, Links::keep);
+  if (!status) return {};
+  if (status->type == FileType::directory) return directory_mark;
+  if (status->type == FileType::link) return link_mark(read_link(path).value_or(""));
+  if (status->type == FileType::other) return "special";
+  if (status->size > longest_text && search_file(path, shim_signature, 0)) return shim_mark;
+  return text_mark(read_start(path, longest_text));
+}
+
+void remove_made(const std::string& directory, const Inventory& made) {
+  const auto is_behind_link = [&](std::string path) {
+    while (!(path = parent_of(path)).empty()) {
+      if (mark_at(join_path(directory, path)) != directory_mark) return true;
+    }
+    return false;
+  };
+  for (auto each = made.rbegin(); each != made.rend(); ++each) {
+    const auto& [relative, mark] = *each;
+    const std::string path = join_path(directory, relative);
+    if (!relative.empty() && below(directory, normalize(path)) && !is_absolute(relative) &&
+        !is_behind_link(relative) && mark_at(path) == mark) {
+      remove_entry(path);
+    }
+  }
+}
+
+std::string TreePlan::mark_of(const Node& node) {
+  if (node.kind == Kind::link) return link_mark(node.content);
+  if (node.kind == Kind::text) return text_mark(node.content);
+  return node.kind == Kind::shim ? shim_mark : directory_mark;
+}
+
+Inventory TreePlan::inventory() const {
+  Inventory all;
+  for (const auto& [path, node] : nodes_) all.emplace(path, mark_of(node));
+  return all;
+}
 
 void TreePlan::add(const std::string& path, Node node) {
   if (nodes_.contains(path)) return;
@@ -56,33 +111,54 @@ void TreePlan::create(const Node& node, const std::string& path,
   }
 }
 
-void TreePlan::sync(const std::string& directory, const std::string& scratch,
-                    const std::string& spared) const {
+void TreePlan::yield_to_user(const std::string& directory, const Inventory& made) {
+  std::set<std::string> present{""};  // the directories, apart from those that are yet to be made
+  for (auto at = std::next(nodes_.begin()); at != nodes_.end();) {
+    auto& [relative, node] = *at;
+    const std::string path = join_path(directory, relative);
+    const auto status =
+        present.contains(parent_of(relative)) ? file_status(path, Links::keep) : std::nullopt;
+    const bool is_file = status && status->type == FileType::regular;
+    // A crash can leave a file empty.
+    const bool is_free =
+        !status ||
+        (is_file && (node.kind == Kind::shim || (node.kind == Kind::text && status->size == 0)));
+    const std::string mark = is_free ? "" : mark_at(path);
+    const std::string target = absolute(node.content, parent_of(path));
+    if (mark == directory_mark && node.kind == Kind::link &&
+        (!is_absolute(node.content) || is_directory(target))) {
+      const std::string from =
+          is_absolute(node.content) ? node.content : join_path("..", node.content);
+      for (const auto& name : list_directory(target)) {
+        nodes_.emplace(join_path(relative, name), Node{Kind::link, join_path(from, name)});
+      }
+      node = {Kind::directory, {}};
+    }
+    if (mark == directory_mark) present.insert(relative);
+    const bool is_ours = is_free || mark == mark_of(node) ||
+                         (mark != directory_mark && made.contains({relative, mark}));
+    at = is_ours && nodes_.contains(parent_of(relative)) ? std::next(at) : nodes_.erase(at);
+  }
+}
+
+void TreePlan::make(const std::string& directory, const std::string& scratch) const {
   const std::string draft = join_path(scratch, "draft");
   std::string good_shim;
+  create_directories(directory);
   for (const auto& [relative, node] : nodes_) {  // a directory sorts before what it holds
     const std::string path = join_path(directory, relative);
-    if (!is_right(node, path, good_shim)) {
-      const auto old = file_status(path, Links::keep);
-      if (old && (old->type == FileType::directory || node.kind == Kind::directory)) {
-        remove_tree(path);
+    if (!relative.empty() && !is_right(node, path, good_shim)) {
+      if (node.kind == Kind::directory) remove_entry(path);
+      if (node.kind == Kind::shim &&
+          !cudaenv::has(Strings{"", shim_mark, text_mark("")}, mark_at(path))) {
+        const std::string kept = name_for_kept(path);
+        rename_path(path, kept);
+        log::warn(cat(path, " was not cudaenv's shim, and is now ", kept));
       }
       create(node, draft, good_shim);
       rename_path(draft, path);
     }
     if (node.kind == Kind::shim) good_shim = path;
-  }
-  for (const auto& [relative, node] : nodes_) {
-    if (node.kind != Kind::directory) continue;
-    for (const auto& name : list_directory(join_path(directory, relative))) {
-      const std::string child = join_path(relative, name);
-      if (nodes_.contains(child) || child == spared) continue;
-      // People copy cuDNN and NCCL into $CUDA_HOME. There cudaenv makes nothing but links.
-      const bool may_be_users = below("include", relative) || below("lib64", relative);
-      if (!may_be_users || read_link(join_path(directory, child))) {
-        remove_tree(join_path(directory, child));
-      }
-    }
   }
 }
 

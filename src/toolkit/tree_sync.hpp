@@ -4,9 +4,11 @@
 #include <map>
 #include <string>
 
+#include "toolkit/inventory.hpp"
+
 namespace cudaenv {
 
-/// What a directory that cudaenv owns should hold.
+/// What cudaenv wants in a directory, in which the user may have put things too.
 class TreePlan {
  public:
   /// Paths are relative. The first node for a path stays, and so does a link above it.
@@ -21,12 +23,17 @@ class TreePlan {
   void add_shim(const std::string& path) { add(path, {Kind::shim, {}}); }
   void set_shim(std::string bytes, std::int64_t modified);
 
-  /// Makes `directory` hold this and nothing else but `spared` and files that the user put in
-  /// `include` or `lib64`. What is right is left untouched, and what is wrong is replaced by one
-  /// rename from `scratch`, so every path that a running build uses stays whole. Never follows a
-  /// link out of `directory`.
-  void sync(const std::string& directory, const std::string& scratch,
-            const std::string& spared = {}) const;
+  [[nodiscard]] bool has(const std::string& path) const { return nodes_.contains(path); }
+  [[nodiscard]] Inventory inventory() const;
+
+  /// Gives way to what the user has put in `directory`, which is all that `made` does not name. A
+  /// link to a directory, whose place the user's directory has taken, becomes links inside that.
+  void yield_to_user(const std::string& directory, const Inventory& made);
+
+  /// Adds and replaces, and removes nothing. What is right is left untouched, and what is wrong is
+  /// replaced by one rename from `scratch`, so every path that a running build uses stays whole.
+  /// Another program in a shim's place is moved aside. Never follows a link out of `directory`.
+  void make(const std::string& directory, const std::string& scratch) const;
 
  private:
   enum class Kind : std::uint8_t { directory, link, text, shim };
@@ -35,6 +42,7 @@ class TreePlan {
     std::string content;
   };
 
+  static std::string mark_of(const Node& node);
   void add(const std::string& path, Node node);
   [[nodiscard]] bool is_right(const Node& node, const std::string& path,
                               const std::string& good_shim) const;
@@ -44,5 +52,14 @@ class TreePlan {
   std::string shim_bytes_;
   std::int64_t shim_modified_ = 0;
 };
+
+inline constexpr const char* shim_mark = "shim";
+
+/// The mark that an inventory has for what is at `path`. Empty if nothing is.
+std::string mark_at(const std::string& path);
+
+/// Removes from `directory` what `made` names and is still as it was made; a directory only once it
+/// is empty. Follows no link.
+void remove_made(const std::string& directory, const Inventory& made);
 
 }  // namespace cudaenv

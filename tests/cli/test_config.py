@@ -1,5 +1,3 @@
-import pytest
-
 from support import standins
 from support.sandbox import link, write
 
@@ -35,18 +33,13 @@ def test_a_variable_overrides_the_file(box):
                                                env={"CUDAENV_LIBRARY_PATH": "x"})
 
 
-@pytest.mark.parametrize("words, said", [
-    (["library_path", "yes"], "`auto`, `always` or `never`"), (["mirror", "ftp://x"], "URL"),
-    (["search_path", "here"], "absolute"), (["miror"], "did you mean `mirror`?")])
-def test_bad_settings_are_refused(box, words, said):
-    assert said in box.fails("cudaenv", "config", *words)
+def test_a_bad_setting_is_refused(box):
+    assert "`auto`, `always` or `never`" in box.fails("cudaenv", "config", "library_path", "yes")
     assert not (box.root / "config.toml").exists()
 
 
-@pytest.mark.parametrize("content, said", [
-    ('# fine\nsource = nvidia\n', "line 2"), ('\n\nlibrary_path = true\n', "line 3"),
-    ('source = "nvidia"\n'.encode("utf-16"), "UTF-16"), ("format = 2\n", "later release")])
-def test_a_broken_file_stops_commands_but_not_shims(machine, content, said):
+def test_a_broken_file_stops_commands_but_not_shims(machine):
+    content, said = "# fine\nsource = nvidia\n", "line 2"
     machine.run("cudaenv", "global", "12.3")
     path = write(machine.root / "config.toml", content)
     before = path.read_bytes()

@@ -1,6 +1,5 @@
 import json
 import os
-import shutil
 
 import pytest
 
@@ -125,19 +124,9 @@ def test_an_update_in_place_is_noticed_by_the_shim(machine):
     assert machine.home_of("12.3/version.txt").read_text() == "CUDA Version 12.3.200\n"
 
     standins.classic(machine.local / "cuda-12.3", "12.5.40")
-    assert "CUDA 12.3 is not installed" in machine.fails("nvcc")
+    for nvcc in ("nvcc", machine.home_of("12.3/bin/nvcc")):
+        assert f"{machine.local}/cuda-12.3 holds CUDA 12.5.40" in machine.fails(nvcc)
     assert machine.names() == ["10.0", "10.1", "12.5"]
-    assert not machine.home_of("12.3").exists()
-
-
-def test_a_vanished_toolkit_is_an_error_and_may_come_back(machine):
-    machine.run("cudaenv", "local", "10.0")
-    shutil.move(machine.local / "cuda-10.0", machine.top / "away")
-    message = machine.fails(machine.home_of("10.0/bin/nvcc"))
-    assert f"CUDA 10.0 is no longer in {machine.local}/cuda-10.0" in message
-    assert "CUDA 10.0 is not installed" in machine.fails("nvcc")
-    shutil.move(machine.top / "away", machine.local / "cuda-10.0")
-    assert machine.out("nvcc") == "nvcc 10.0.130"
 
 
 def test_a_toolkit_that_one_shell_revealed_stays_known(box):

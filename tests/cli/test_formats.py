@@ -128,6 +128,9 @@ def test_modulefiles_replace_only_their_own(machine):
     machine.run("cudaenv", "modulefiles", "m")
     (machine.local / "cuda-10.1/bin/nvcc").unlink()
     machine.run("cudaenv", "modulefiles", "m")
+    assert site.with_name("10.1").exists()  # another machine may have it
+    machine.run("cudaenv", "prune", "--yes")
+    machine.run("cudaenv", "modulefiles", "m")
     assert sorted(path.name for path in site.parent.iterdir()) == ["10.0", "12.3", "9.0"]
     site.rename(site.with_name("12.3"))
     assert "did not write it" in machine.fails("cudaenv", "modulefiles", "m")

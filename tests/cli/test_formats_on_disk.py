@@ -42,9 +42,9 @@ def test_the_sample_opens_whole(kept):
 @pytest.mark.parametrize("name", VERSIONED)
 def test_a_later_format_is_refused_and_left_as_it_is(kept, name):
     path = kept.top / name
-    later = re.sub("^(cudaenv-.*|format =) 1$", r"\1 2", path.read_text(), flags=re.M)
+    later = re.sub("^(cudaenv-.*|format =) 1$", r"\1 99", path.read_text(), flags=re.M)
     path.write_text(later)
-    assert f"{path} has format 2, from a later release" in kept.fails("cudaenv", "install")
+    assert f"{path} has format 99, from a later release" in kept.fails("cudaenv", "install")
     assert path.read_text() == later
 
 

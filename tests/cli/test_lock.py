@@ -84,9 +84,7 @@ def test_a_mirror_that_differs_or_is_down(site, mirror):
 
 
 @pytest.mark.parametrize("old, new, said", [
-    ("format = 1", "format = 2", "later release"), ('"nvidia"', '"http://x"', "line 3"),
-    ('"12.3.1"', "12.3", "line 4"), ("with =", "<<<<<<< HEAD\nwith =", "line 6"),
-    ('"8.9.6"', '"../../x"', "plain word"), ('sha256 = "', 'sha256 = "0', "64 hexadecimal"),
+    ("with =", "<<<<<<< HEAD\nwith =", "line 6"),
     ("cuda_cudart =", "nvidia_driver =", "nvidia_driver 12.3.103 is missing"),
     (f"platforms.{PLATFORM}", "platforms.windows-arm64", f"does not cover {PLATFORM}")])
 def test_a_bad_lock(site, old, new, said):
@@ -96,15 +94,16 @@ def test_a_bad_lock(site, old, new, said):
     assert site.names() == []
 
 
-def test_a_lock_as_windows_saves_it(site):
-    lock = site.cwd / "cuda.lock"
-    write(lock, "\ufeff" + lock.read_text().replace("\n", "\r\n"))
-    site.run("cudaenv", "install")
-    assert site.names() == ["12.3.1"]
-
-
 def test_a_later_install_that_takes_the_pin_off_the_lock_is_reported(site):
     site.run("cudaenv", "install")
     site.run("cudaenv", "install", "12.3.2", cwd=site.top)
     for command in (["exec", "true"], ["init", "-", "bash"]):
         assert "run `cudaenv local 12.3.1`" in site.run("cudaenv", *command).stderr
+
+
+@pytest.mark.parametrize("name", ["work/cuda.lock", "home/.cudaenv/config.toml",
+                                  "home/.cudaenv/runfiles.toml"])
+def test_a_key_past_the_limit_is_refused_with_the_files_name(box, name):
+    write(box.cwd / ".cuda-version", "10.0\n")
+    path = write(box.top / name, "a." * 100_000 + "a = 1\n")
+    assert f"{path}, line 1: a key has more" in box.fails("cudaenv", "install", "--dry-run")

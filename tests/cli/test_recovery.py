@@ -4,8 +4,10 @@ import os
 import shutil
 import subprocess
 
+import pytest
+
 from support import provision, standins
-from support.sandbox import write
+from support.sandbox import snapshot, write
 
 PARTS = ("bin/nvcc", "bin/ptxas", "libexec/nvcc", "include/cuda.h", "version.txt", ".cudaenv")
 
@@ -58,7 +60,6 @@ def test_a_manager_killed_at_each_rename_leaves_whole_homes(machine):
     subprocess.run(["cp", "-a", machine.root, saved], check=True)
     standins.conda(machine.home / "miniconda3", "12.4.131")
     standins.classic(machine.local / "cuda-12.3", "12.3.200", tools=["new"])
-    shutil.rmtree(machine.local / "cuda-10.1")
     for step in itertools.count(1):
         result = machine.run(provision.program("strace"), "-o", "/dev/null", "-e",
                              f"inject=/^rename:signal=KILL:when={step}", "cudaenv", "rehash",
@@ -69,7 +70,7 @@ def test_a_manager_killed_at_each_rename_leaves_whole_homes(machine):
             if machine.home_of(name).exists():
                 assert all((machine.home_of(name) / part).exists() for part in PARTS)
         assert machine.run("nvcc").stdout == "nvcc 12.3.200\n"
-        assert machine.names() == ["10.0", "12.3", "12.4"]
+        assert machine.names() == ["10.0", "10.1", "12.3", "12.4"]
         assert_homes_are_whole(machine)
         shutil.rmtree(machine.root)
         subprocess.run(["cp", "-a", saved, machine.root], check=True)
@@ -84,9 +85,11 @@ def test_rehash_mends_a_damaged_home_without_touching_the_toolkit(machine):
     shutil.rmtree(home / "targets")
     (home / "targets").symlink_to(machine.local / "cuda-10.0/bin")
     write(home / "stray/file", "")
+    before = snapshot(machine.local)
     machine.run("cudaenv", "rehash")
     assert_homes_are_whole(machine)
-    assert not (home / "stray").exists()
+    assert (home / "stray/file").exists()
+    assert snapshot(machine.local) == before
     assert machine.out("nvvp", "+10.0") == "nvvp 10.0.130"
 
 
@@ -97,9 +100,9 @@ def test_a_damaged_index_is_made_again_and_a_later_one_is_left_alone(machine):
         index.write_text(damage)
         assert machine.out("nvcc", "+10.0") == "nvcc 10.0.130"
         assert index.read_text() == whole
-    index.write_text("cudaenv-index 2\n")
+    index.write_text("cudaenv-index 99\n")
     assert "later release" in machine.fails("nvcc", "+10.0")
-    assert index.read_text() == "cudaenv-index 2\n"
+    assert index.read_text() == "cudaenv-index 99\n"
 
 
 def test_a_root_can_be_moved(machine):

@@ -141,7 +141,7 @@ def test_the_shims_system_calls_are_few_and_do_not_grow_with_the_toolkits(box):
     deep.mkdir(parents=True)
     box.env["LIBRARY_PATH"] = f"{box.local}/cuda-20.0/lib64/stubs"
     with_two = system_calls(box, deep)
-    assert len(with_two) <= 30 + 9
+    assert len(with_two) <= 30 + 9 + 4  # 9 directories up to the pin, 4 on PATH up to gcc
     assert not [call for call in with_two
                 if any(word in call for word in ("getdents", "flock", "O_WRONLY", "O_RDWR"))]
 

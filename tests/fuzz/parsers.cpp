@@ -4,6 +4,7 @@
 #include <map>
 
 #include "compat/host_config.hpp"
+#include "config/toml_limits.hpp"
 #include "core/index.hpp"
 #include "core/pin.hpp"
 #include "platform/command_line.hpp"
@@ -43,6 +44,7 @@ void fuzz_index(std::string_view input) {
   if (!index) return;
   const auto again = parse_index({"/root"}, serialize(*index), "index");
   require(again && again->entries == index->entries);
+  for (const auto& entry : index->entries) entry.here = Availability{};
   for (const auto& entry : index->entries) {
     require(index->find(index->request_for(entry)) != nullptr);
     for (const auto& tool : entry.tool_names()) static_cast<void>(entry.tool_path(tool));
@@ -51,6 +53,10 @@ void fuzz_index(std::string_view input) {
 
 void fuzz_host_config(std::string_view input) {
   require(parse_host_config(input).gcc.size() <= 2);
+}
+
+void fuzz_toml(std::string_view input) {
+  check_toml_limits(input, "toml", "");
 }
 
 void fuzz_hook_state(std::string_view input) {
@@ -82,6 +88,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
       {"version", fuzz_version},
       {"index", fuzz_index},
       {"host_config", fuzz_host_config},
+      {"toml", fuzz_toml},
       {"hook_state", fuzz_hook_state},
       {"command_line",
        fuzz_command_line}}.at(std::getenv("FUZZ_TARGET"));

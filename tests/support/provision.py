@@ -95,6 +95,16 @@ def debian(name, *packages):
     return cached(name, make)
 
 
+def release(commit):
+    """An earlier release of cudaenv, built from the repository's history."""
+    def make(directory):
+        (directory / "source").mkdir(parents=True)
+        quietly("sh", "-ec", f"""git -C "$0" archive {commit} | tar -x -C source
+            . source/cmake/prerequisites.sh; build_in "$PWD/source" "$PWD/build"
+            cmake --install build --prefix prefix""", REPOSITORY, cwd=directory)
+    return cached(f"release-{commit}", make) / "prefix"
+
+
 def built_by(version):
     """What report.cu prints when one toolkit did everything."""
     return f"compiler={version} headers={version} runtime={version}"

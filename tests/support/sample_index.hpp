@@ -11,18 +11,19 @@ inline Entry entry(const std::string& name, const Version& version,
   Entry made;
   made.name = name;
   made.version = version;
-  made.releases = releases;
+  made.releases = List::parse(releases);
   made.standing = standing;
   made.origin = "nvidia";
   made.toolkit = "/nowhere/kit-" + name;
-  made.own_roots = made.toolkit;
-  made.tools = join_list({made.toolkit + "/bin", "nvcc", "ptxas"});
+  made.own_roots = List({made.toolkit});
+  made.tools = List({made.toolkit + "/bin", "nvcc", "ptxas"});
+  made.here = Availability{};
   return made;
 }
 
 inline Index sample_index() {
   return {.root = {"/nowhere/root"},
-          .root_spellings = {"/nowhere/alias"},
+          .root_spellings = List({"/nowhere/alias"}),
           .entries = {entry("10.0", {10, 0, 130}), entry("12.4", {12, 4, 131})}};
 }
 

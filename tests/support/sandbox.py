@@ -105,6 +105,20 @@ class Sandbox:
     def names(self, **options):
         return self.run("cudaenv", "versions", "--bare", **options).stdout.split()
 
+    def hooked(self, commands, **options):
+        """Runs commands in a bash that has just set the hook up."""
+        return self.run("bash", "-c", f'eval "$(cudaenv init - bash)"\n{commands}', **options)
+
+    def traced(self, *command, **options):
+        """Every call with a path that the command and its children make."""
+        self.run("strace", "-fo", self.top / "calls", "-e", "trace=%file", *command, **options)
+        return (self.top / "calls").read_text()
+
+    def failing(self, path, error, *command, calls="%file", **options):
+        """Runs a command for which each call on `path` fails."""
+        return self.run("strace", "-fo", "/dev/null", "-e", "quiet=all", "-P", path, "-e",
+                        f"inject={calls}:error={error}", *command, **options)
+
     def use_shims(self):
         self.run("cudaenv", "rehash")
         self.prepend_path(self.root / "shims")

@@ -40,14 +40,15 @@ TEST_CASE("ties go to installed, then linked, then discovered") {
 }
 
 TEST_CASE("an index reads back whole or not at all") {
-  const Index index = sample_index();
+  Index index = sample_index();
+  for (auto& each : index.entries) each.here.reset();
   const std::string text = serialize(index);
   CHECK(parse_index(index.root, text, "f").value_or(Index{}).entries == index.entries);
   for (size_t length = 0; length < text.size(); ++length) {
     REQUIRE_FALSE(parse_index(index.root, text.substr(0, length), "f"));
   }
-  CHECK(contains(error_of([&] { parse_index(index.root, "cudaenv-index 2\n", "f"); }),
-                 "f has format 2, from a later release"));
+  CHECK(contains(error_of([&] { parse_index(index.root, "cudaenv-index 3\n", "f"); }),
+                 "f has format 3, from a later release"));
 }
 
 }  // namespace cudaenv::test

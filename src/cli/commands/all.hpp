@@ -14,6 +14,7 @@
   X(latest)                 \
   X(install)                \
   X(uninstall)              \
+  X(prune)                  \
   X(lock)                   \
   X(cache)                  \
   X(exec)                   \

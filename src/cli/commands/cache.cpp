@@ -1,40 +1,41 @@
 #include "cli/commands/all.hpp"
+
+#include <map>
 #include "core/log.hpp"
+#include "install/cache.hpp"
 #include "install/store.hpp"
 #include "platform/files.hpp"
-#include "platform/tree.hpp"
+#include "toolkit/root_access.hpp"
 
 namespace cudaenv {
 namespace {
 
-void list(const std::string& cache) {
-  std::vector<Strings> rows;
-  for (const char* pattern : {"downloads/*", "manifests", "conda"}) {
-    for (const auto& path : glob(cache, pattern)) {
-      rows.push_back({format_size(tree_size(path)), path});
-    }
+/// Each download, and the rest by its directory.
+void list(const Root& root) {
+  std::map<std::pair<bool, std::string>, std::uint64_t> sizes;
+  for (const auto& path : cached_paths(root)) {
+    const std::string part = words(below(root.cache(), path).value_or(""), path_separators).front();
+    const bool is_summed = part != "downloads";
+    sizes[{is_summed, is_summed ? join_path(root.cache(), part) : path}] += tree_size(path);
   }
+  std::vector<Strings> rows;
+  rows.reserve(sizes.size());
+  for (const auto& [place, size] : sizes) rows.push_back({format_size(size), place.second});
   print_lines(align(rows));
 }
 
 int run(App& app, const Arguments& arguments) {
   const std::string action = arguments.operand(0).value_or("list");
-  const std::string cache = app.root().cache();
   if (action == "list") {
-    list(cache);
+    list(app.root());
     return 0;
   }
   if (action != "clean") {
     throw usage_error(command_named("cache"), cat("there is no action `", action, "`"));
   }
   const FileLock turn = lock_store(app.root());
-  std::uint64_t size = 0;
-  // The cache may be a link to a larger disk, which stays.
-  for (const char* part : {"downloads", "manifests", "conda"}) {
-    size += tree_size(join_path(cache, part));
-    remove_tree(join_path(cache, part));
-  }
-  app.refresh();
+  const std::uint64_t size = clean_cache(app.root());
+  app.update();
   sweep_store(app.root());
   log::info(cat("removed ", format_size(size)));
   return 0;

@@ -1,6 +1,7 @@
 #include "cli/commands/all.hpp"
 #include "config/config_file.hpp"
 #include "core/log.hpp"
+#include "toolkit/root_access.hpp"
 
 namespace cudaenv {
 namespace {
@@ -38,6 +39,7 @@ int run(App& app, const Arguments& arguments) {
     return 0;
   }
   if (value) check_setting(kind, *value, "");
+  check_owner(app.root());
   edit_config(app.root().config_file(), *key, value);
   if (!app.context().variables.get(kind.variable).empty()) {
     log::warn(cat(kind.variable, " is set and overrides this setting here"));

@@ -13,8 +13,8 @@ int run(App& app, const Arguments& arguments) {
     throw usage_error(command_named("env"), cat("write the version as `+", operands.front(), "`"));
   }
 
-  const Index& index = app.index();
   const Selection selection = app.selection(chosen);
+  const Index& index = app.index();
   const Entry* entry = resolve(selection, index);
   Changes changes;
   if (!dialect.portable) {

@@ -11,8 +11,8 @@ int run(App& app, const Arguments& arguments) {
   const auto chosen = take_version_argument(command, 0);
   if (command.empty()) throw usage_error(command_named("exec"), "the command is missing");
 
-  const Index& index = app.index();
   const Selection selection = app.selection(chosen);
+  const Index& index = app.index();
   const Entry* entry = resolve(selection, index);
   Variables variables = app.context().variables;
   apply_changes(app.environment(entry, arguments.has("msvc")), variables);

@@ -3,6 +3,7 @@
 #include "core/pin.hpp"
 #include "platform/files.hpp"
 #include "platform/tree.hpp"
+#include "toolkit/root_access.hpp"
 
 namespace cudaenv {
 namespace {
@@ -11,6 +12,7 @@ int run(App& app, const Arguments& arguments) {
   // People keep this file with their other settings and link to it.
   const std::string path = resolved(app.root().global_file());
   if (const auto choice = read_choice(app, arguments)) {
+    check_owner(app.root());
     create_directories(app.root().path);
     store_request(path, choice->request);
     warn_if_ineffective(app);

@@ -1,7 +1,7 @@
 #include "cli/commands/all.hpp"
 #include "cli/shell_support.hpp"
 #include "core/pin.hpp"
-#include "platform/files.hpp"
+#include "core/probing.hpp"
 
 namespace cudaenv {
 namespace {
@@ -11,7 +11,7 @@ int run(App& app, const Arguments& arguments) {
   const Shell& shell = choose_shell(arguments.operands.front(), app.context());
   // `local` has said all that there is to say about the pin that it wrote.
   const bool was_told =
-      arguments.operand(1) == "local" && exists(join_path(app.context().directory, pin_name));
+      arguments.operand(1) == "local" && is_visible(join_path(app.context().directory, pin_name));
   print(hook_code(app, shell, Occasion::change, was_told ? Voice::silent : Voice::reporting));
   return 0;
 }

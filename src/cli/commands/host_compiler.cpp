@@ -6,6 +6,7 @@
 #include "core/system_tool.hpp"
 #include "platform/files.hpp"
 #include "toolkit/identify.hpp"
+#include "toolkit/root_access.hpp"
 
 namespace cudaenv {
 namespace {
@@ -54,11 +55,12 @@ int run(App& app, const Arguments& arguments) {
   }
   const bool changes = arguments.has("unset") || !operands.empty();
   if (changes) {
+    check_owner(app.root());
     write_compiler_choice(app.root(), entry->name,
                           operands.empty()
                               ? std::nullopt
                               : std::optional(compiler_named(operands.front(), app.context())));
-    entry = resolve(selection, app.refresh());
+    entry = resolve(selection, app.update());
   }
   const HostCompilerReport report = examine_host_compiler(app.context(), app.index(), *entry, true);
   if (!changes) print_lines({report.description});

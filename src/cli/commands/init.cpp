@@ -33,17 +33,14 @@ int run(App& app, const Arguments& arguments) {
   if (arguments.has("install") || !(wants_code || arguments.has("path"))) {
     set_up(app, shell, arguments);
   } else if (arguments.has("path")) {
-    Warnings warnings;
-    const Index index = index_for_shell(app, warnings);
-    log::warn(warnings);
-    print(shell.dialect->render({{"PATH", path_with_shims(index, app.context().variables)}}));
+    print(shims_code(app, shell));
   } else {
     if (arguments.has("msvc")) {
       app.set_variable(with_msvc_variable, "1");
       print(shell.dialect->render({{std::string(with_msvc_variable), "1"}}));
     }
     print(hook_code(app, shell, Occasion::start, Voice::reporting) +
-          hook_script(shell, app.root()));
+          hook_script(shell, app.context()));
   }
   return 0;
 }

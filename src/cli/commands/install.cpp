@@ -8,6 +8,7 @@
 #include "install/announcement.hpp"
 #include "install/runfile.hpp"
 #include "install/source.hpp"
+#include "toolkit/root_access.hpp"
 
 namespace cudaenv {
 namespace {
@@ -53,8 +54,12 @@ void carry_out(App& app, const Site& site, const Decision& decision, const Argum
     confirm(arguments, cat("Do you accept NVIDIA's licence for CUDA ", plan.release.str(),
                            " (https://docs.nvidia.com/cuda/eula/)?"));
   }
-  install_toolkit(site, plan, decision.name, earlier);
-  app.refresh();
+  const std::string directory = install_toolkit(site, plan, decision.name, earlier);
+  const Entry* entry = app.update().named(decision.name);
+  if (entry == nullptr || !contains(entry->toolkit, base_name(directory))) {
+    throw Error(cat("CUDA ", decision.name, " is in ", directory, ", but cannot be read there"),
+                "run `cudaenv rehash`");
+  }
   sweep_store(app.root());
   log::info(cat("installed CUDA ", decision.name));
 }
@@ -106,9 +111,12 @@ int run(App& app, const Arguments& arguments) {
   }
 
   std::optional<FileLock> turn;
-  if (!arguments.has("dry-run")) turn = lock_store(app.root());
-  app.refresh();
-  if (turn) sweep_store(app.root());
+  if (!arguments.has("dry-run")) {
+    turn = lock_store(app.root());
+    app.update();
+    sweep_store(app.root());
+  }
+  app.index();
   if (const auto found = find_lock(app, arguments, asked)) {
     install_locked(app, site, *found, asked, arguments);
     return 0;
@@ -116,6 +124,7 @@ int run(App& app, const Arguments& arguments) {
   const Entry* present = app.index().find(asked.request);
   if (asked.source != Selection::Source::argument && present != nullptr &&
       !shapes_toolkit(arguments) && !arguments.has("force") && !arguments.has("name")) {
+    resolve(asked, app.index());  // which throws if its storage is failing
     log::info(cat("CUDA ", present->name, " is already installed, in ", present->toolkit));
     return 0;
   }

@@ -2,46 +2,53 @@
 #include "core/log.hpp"
 #include "platform/files.hpp"
 #include "toolkit/discovery.hpp"
+#include "toolkit/home.hpp"
 #include "toolkit/registration.hpp"
+#include "toolkit/root_access.hpp"
 
 namespace cudaenv {
 namespace {
 
-Toolkit toolkit_in(const std::string& directory, const Context& context) {
+Candidate toolkit_in(const std::string& directory, const Context& context) {
   if (!exists(directory)) throw Error(cat(directory, " does not exist"));
   auto found = toolkit_at(directory, context);
   if (!found) {
     throw Error(cat(directory, " is not a CUDA toolkit"),
                 "give the directory that holds `bin/nvcc`, by a path with no `:` or line break");
   }
-  return std::move(found->toolkit);
+  return std::move(*found);
 }
 
 /// The name that it already has, else the one that discovery would give it.
 std::string default_name(const Toolkit& toolkit, const Version& version, const Index& index) {
-  const auto known = std::ranges::find(index.entries, toolkit.directory, &Entry::toolkit);
-  if (known != index.entries.end()) return known->name;
+  for (const Entry* known : index.usable()) {
+    if (known->toolkit == toolkit.directory && known->standing != Standing::placed)
+      return known->name;
+  }
   return free_name(version.series().str(), "linked",
-                   [&](const std::string& name) { return !exists(index.root.home(name)); });
+                   [&](const std::string& name) { return is_free_name(name, index); });
 }
 
 int run(App& app, const Arguments& arguments) {
   const Context& context = app.context();
-  const std::string typed =
-      context.absolute_path(expand_tilde(arguments.operands.front(), context));
-  const Toolkit toolkit = toolkit_in(typed, context);
+  const std::string typed = context.absolute_path(context.expand_tilde(arguments.operands.front()));
+  const Candidate found = toolkit_in(typed, context);
+  const Toolkit& toolkit = found.toolkit;
   const auto identity = identify(toolkit);
   if (!identity) {
     throw Error(cat("cannot tell the version of ", toolkit.directory),
                 "it needs a real nvcc, `include/cuda.h`, `version.txt` or `version.json`");
   }
-  const Index& index = app.index();
+  const FileLock turn = lock_store(context.root);
+  const Index& index = app.update();
   const std::string name =
       arguments.operand(1).value_or(default_name(toolkit, identity->version, index));
   check_name(name, identity->version, toolkit.directory, index);
-  // Another root's home outlasts the directory behind it, which changes when that toolkit grows.
+  // A home outlasts the directory behind it, which changes when that toolkit grows.
   const std::string place =
-      read_home_record(typed) && !index.owns(typed) ? typed : toolkit.directory;
+      read_home_record(typed) && (!index.owns(typed) || !found.store_home.empty())
+          ? typed
+          : toolkit.directory;
   for (const auto& other : read_registrations(context.root)) {
     if (lower(other.name) == lower(name) &&
         (other.standing == Standing::installed ||
@@ -51,7 +58,7 @@ int run(App& app, const Arguments& arguments) {
     }
   }
   write_registration(context.root, {name, Standing::linked, place});
-  app.refresh();
+  app.update();
   log::info(
       cat("linked ", toolkit.directory, " as ", name, " (CUDA ", identity->version.str(), ")"));
   return 0;

@@ -5,10 +5,10 @@ namespace cudaenv {
 namespace {
 
 int run(App& app, const Arguments& arguments) {
-  const Index& index = app.index();
   const auto typed = arguments.operand(0);
   const Selection selection =
       typed ? Selection{parse_request(*typed), Selection::Source::argument} : app.selection();
+  const Index& index = app.index(selection.request);
   const Entry* entry = toolkit_behind(selection, app.context(), index);
   if (entry == nullptr) {
     throw Error(cat("`system` is not a known toolkit", selection.origin_note()),

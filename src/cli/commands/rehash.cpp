@@ -1,10 +1,12 @@
 #include "cli/commands/all.hpp"
+#include "core/launch.hpp"
 
 namespace cudaenv {
 namespace {
 
 int run(App& app, const Arguments& /*arguments*/) {
-  app.refresh(Depth::everything);
+  const Index& index = app.update(Depth::everything);
+  for (const Entry* entry : index.usable()) check_shims(*entry, index);
   return 0;
 }
 

@@ -1,9 +1,15 @@
 #include "cli/commands/all.hpp"
+#include "toolkit/root_access.hpp"
 
 namespace cudaenv {
 namespace {
 
-int run(App& app, const Arguments& /*arguments*/) {
+int run(App& app, const Arguments& arguments) {
+  // The install script asks, before it puts its programs there.
+  if (arguments.has("check")) {
+    check_root(app.root());
+    check_owner(app.root());
+  }
   print_lines({app.root().path});
   return 0;
 }
@@ -14,8 +20,10 @@ Command root_command() {
   return {
       .name = "root",
       .summary = "Print the directory in which cudaenv keeps its files",
-      .details = "It is CUDAENV_ROOT, or ~/.cudaenv.",
+      .details =
+          "It is CUDAENV_ROOT; else the root that cudaenv was installed into, or ~/.cudaenv.",
       .examples = {"ls \"$(cudaenv root)/versions\""},
+      .flags = {{"check", ""}},
       .run = run,
   };
 }

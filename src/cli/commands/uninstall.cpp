@@ -1,8 +1,10 @@
 #include "cli/commands/all.hpp"
 #include "cli/prompt.hpp"
+#include "compat/host_compiler.hpp"
 #include "core/log.hpp"
 #include "install/store.hpp"
 #include "platform/files.hpp"
+#include "toolkit/root_access.hpp"
 
 namespace cudaenv {
 namespace {
@@ -43,12 +45,19 @@ Registration choose(App& app, const std::string& typed) {
 
 int run(App& app, const Arguments& arguments) {
   const std::string& typed = arguments.operands.front();
-  const Registration chosen = choose(app, typed);
+  check_owner(app.root());
+  app.index();  // which registers a toolkit again that has lost its record
+  Registration chosen = choose(app, typed);
   confirm(arguments,
           cat("Remove CUDA ", chosen.name, " (", format_size(tree_size(chosen.directory)), ")?"));
   const FileLock turn = lock_store(app.root());
-  remove_registration(app.root(), chosen);
-  app.refresh();
+  app.update();
+  chosen = choose(app, chosen.name);  // it may have grown while the question stood
+  forget(app.root(), {chosen.name}, [&] {
+    write_compiler_choice(app.root(), chosen.name, std::nullopt);
+    discard_toolkit(app.root(), chosen);
+  });
+  app.update();
   sweep_store(app.root());
   log::info(cat("removed CUDA ", chosen.name));
   return 0;

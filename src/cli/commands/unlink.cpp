@@ -1,13 +1,18 @@
 #include "cli/commands/all.hpp"
+#include "compat/host_compiler.hpp"
 #include "toolkit/registration.hpp"
+#include "toolkit/root_access.hpp"
 
 namespace cudaenv {
 namespace {
 
 Strings linked_names(App& app) {
   Strings names;
-  for (const auto& registration : read_registrations(app.root())) {
-    if (registration.standing == Standing::linked) names.push_back(registration.name);
+  for (const auto& entry : app.index().entries) {
+    if (entry.standing == Standing::linked) names.push_back(entry.name);
+  }
+  for (const auto& [name, standing, directory] : read_registrations(app.root())) {
+    if (standing == Standing::linked && !has(names, name)) names.push_back(name);
   }
   return names;
 }
@@ -17,11 +22,17 @@ int run(App& app, const Arguments& arguments) {
   const Strings names = linked_names(app);
   if (!has(names, name)) {
     throw Error(cat("no linked toolkit is named `", name, "`\nlinked: ", listed(names)),
-                "a toolkit that was discovered goes when its directory does");
+                "`cudaenv prune` forgets a discovered toolkit once its directory is gone");
   }
-  app.settings();  // broken settings must stop the command before it changes anything
-  remove_registration(app.root(), {name, Standing::linked, ""});
-  app.refresh();
+  const FileLock turn = lock_store(app.root());
+  // A name that has passed to another toolkit keeps its home.
+  const Entry* entry = app.update().named(name);
+  forget(app.root(),
+         entry != nullptr && entry->standing == Standing::linked ? Strings{name} : Strings{}, [&] {
+           write_compiler_choice(app.root(), name, std::nullopt);
+           remove_registration(app.root(), {name, Standing::linked, ""});
+         });
+  app.update();
   return 0;
 }
 

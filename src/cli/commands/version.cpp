@@ -1,5 +1,6 @@
 #include "cli/commands/all.hpp"
 #include "cli/description.hpp"
+#include "core/launch.hpp"
 #include "core/log.hpp"
 #include "core/system_tool.hpp"
 
@@ -7,9 +8,10 @@ namespace cudaenv {
 namespace {
 
 int run(App& app, const Arguments& arguments) {
-  const Index& index = app.index();
   const Selection selection = app.selection();
+  const Index& index = app.index();
   const Entry* entry = resolve(selection, index);
+  if (entry != nullptr) check_shims(*entry, index);
   const std::string name = entry != nullptr ? entry->name : "system";
   if (const auto other = nvcc_ahead_of_shims(app.context().variables, index);
       other && entry != nullptr) {

@@ -2,7 +2,9 @@
 #include "cli/description.hpp"
 #include "config/json_text.hpp"
 #include "core/log.hpp"
+#include "core/probing.hpp"
 #include "core/system_tool.hpp"
+#include "install/plan.hpp"
 
 namespace cudaenv {
 namespace {
@@ -23,23 +25,52 @@ Current current(App& app) {
   }
 }
 
-Strings table(App& app, const Current& now) {
+std::vector<const Entry*> shown(const Index& index, const Arguments& arguments) {
+  std::vector<const Entry*> entries;
+  for (const auto& entry : index.entries) {
+    const Availability& here = index.availability(entry);
+    if (index.is_usable(entry) ||
+        (arguments.has("all") && (entry.serial != 0 || here.is_fault()))) {
+      entries.push_back(&entry);
+    } else if (here.is_fault()) {
+      log::warn(cat("CUDA ", entry.name, " is unavailable here: ", here.cause));
+    }
+  }
+  return entries;
+}
+
+/// The home, and the toolkit if cudaenv installed it.
+std::uint64_t size_held(const Entry& entry, const Root& root) {
+  return if_readable([&] {
+    return tree_size(root.home(entry.home_name())) +
+           (entry.standing == Standing::installed ? tree_size(entry.toolkit) : 0);
+  });
+}
+
+Strings table(App& app, const Arguments& arguments) {
   const Index& index = app.index();
-  const auto row = [&](const Entry* entry, const std::string& name, const std::string& version,
-                       const std::string& origin) {
-    const bool selected = now.selection && entry == now.entry;
-    return Strings{cat(selected ? "* " : "  ", name), version, origin,
-                   std::string(selected ? trim(now.selection->origin_note()) : "")};
-  };
+  const Current now = current(app);
   std::vector<Strings> rows;
+  const auto add_row = [&](const Entry* entry, const std::string& version,
+                           const std::string& origin) {
+    const bool selected = now.selection && entry == now.entry;
+    Strings& row = rows.emplace_back(
+        Strings{cat(selected ? "* " : "  ", entry != nullptr ? entry->name : "system"), version});
+    if (arguments.has("size"))
+      row.push_back(entry != nullptr ? format_size(size_held(*entry, index.root)) : "");
+    row.push_back(origin);
+    if (selected) row.emplace_back(trim(now.selection->origin_note()));
+    if (entry != nullptr && !index.is_usable(*entry))
+      row.push_back(cat("(unavailable here: ", index.availability(*entry).cause, ")"));
+  };
   if (const auto nvcc = find_system_tool("nvcc", app.context(), index)) {
     const Entry* owner = owner_of(*nvcc, index);
-    rows.push_back(row(nullptr, "system", owner != nullptr ? owner->version.str() : "", *nvcc));
+    add_row(nullptr, owner != nullptr ? owner->version.str() : "", *nvcc);
   }
-  for (const auto& entry : index.entries) {
-    const bool is_ours = entry.standing == Standing::installed;
-    rows.push_back(row(&entry, entry.name, entry.version.str(),
-                       is_ours ? entry.origin : cat(entry.origin, " ", entry.toolkit)));
+  for (const Entry* entry : shown(index, arguments)) {
+    const bool is_ours = entry->standing == Standing::installed;
+    add_row(entry, entry->version.str(),
+            is_ours ? entry->origin : cat(entry->origin, " ", entry->toolkit));
   }
   if (rows.empty()) {
     log::info("no CUDA toolkit was found",
@@ -48,23 +79,40 @@ Strings table(App& app, const Current& now) {
   return align(rows);
 }
 
-int run(App& app, const Arguments& arguments) {
+std::string json(App& app, const Arguments& arguments) {
   const Index& index = app.index();
-  Strings rows;
-  if (arguments.has("json")) {
-    const Current now = current(app);
-    for (const auto& entry : index.entries) {
-      const bool selected = now.selection && &entry == now.entry;
-      rows.push_back(
-          describe_as_json(entry.name, &entry, index, selected ? now.selection->set_by : ""));
+  const Current now = current(app);
+  Strings objects;
+  for (const Entry* entry : shown(index, arguments)) {
+    JsonFields more;
+    if (arguments.has("size"))
+      more.emplace_back("size", std::to_string(size_held(*entry, index.root)));
+    if (arguments.has("all")) {
+      more.emplace_back(
+          "unavailable",
+          json_string(index.is_usable(*entry) ? std::nullopt
+                                              : std::optional(index.availability(*entry).cause)));
     }
-    rows = {json_array(rows)};
-  } else if (arguments.has("bare")) {
-    for (const auto& entry : index.entries) rows.push_back(entry.name);
-  } else {
-    rows = table(app, current(app));
+    const bool selected = now.selection && entry == now.entry;
+    objects.push_back(
+        describe_as_json(entry->name, entry, index, selected ? now.selection->set_by : "", more));
   }
-  print_lines(rows);
+  return json_array(objects);
+}
+
+int run(App& app, const Arguments& arguments) {
+  if (arguments.has("json")) {
+    print_lines({json(app, arguments)});
+  } else if (arguments.has("bare")) {
+    std::vector<Strings> rows;
+    for (const Entry* entry : shown(app.index(), arguments)) {
+      rows.push_back(
+          {entry->name, arguments.has("size") ? format_size(size_held(*entry, app.root())) : ""});
+    }
+    print_lines(align(rows));
+  } else {
+    print_lines(table(app, arguments));
+  }
   return 0;
 }
 
@@ -77,8 +125,11 @@ Command versions_command() {
       .details =
           "Each line has the name, nvcc's exact version and the origin; `*` marks the selected "
           "one.",
-      .examples = {"cudaenv versions", "cudaenv versions --bare"},
-      .flags = {{"bare", "print the names only"}, {"json", "print a JSON array"}},
+      .examples = {"cudaenv versions", "cudaenv versions --bare", "cudaenv versions --all --size"},
+      .flags = {{"all", "also list those that are unavailable here, with the cause"},
+                {"size", "show the disk space that cudaenv holds for each"},
+                {"bare", "print the names only"},
+                {"json", "print a JSON array"}},
       .run = run,
   };
 }

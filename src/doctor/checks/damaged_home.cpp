@@ -1,4 +1,5 @@
 // The home lacks something that it was made with.
+#include "core/launch.hpp"
 #include "doctor/checks/all.hpp"
 #include "platform/files.hpp"
 #include "toolkit/home.hpp"
@@ -6,10 +7,10 @@
 namespace cudaenv {
 
 void check_damaged_home(const Examination& seen, Findings& findings) {
-  const std::string home = seen.index.root.home(seen.toolkit->name);
+  const std::string home = seen.index.home(seen.toolkit->name);
   // A home that is missing or out of date is made by the next command or shim.
   const auto record = read_home_record(home);
-  if (on_windows || !is_directory(home) || (record && record->entry.stamp != seen.toolkit->stamp)) {
+  if (on_windows || !is_directory(home) || (record && record->stamps != seen.toolkit->stamps)) {
     return;
   }
   Strings parts{home_record_name, "version.txt", "libexec/nvcc"};
@@ -19,9 +20,15 @@ void check_damaged_home(const Examination& seen, Findings& findings) {
   }
   const auto missing = std::ranges::find_if(
       parts, [&](const std::string& part) { return !exists(join_path(home, part)); });
-  if (missing == parts.end()) return;
-  findings.push_back({"damaged-home", Severity::error,
-                      cat(join_path(home, *missing), " is missing"), "cudaenv rehash"});
+  try {
+    if (missing != parts.end()) throw Error(cat(join_path(home, *missing), " is missing"));
+    check_shims(*seen.toolkit, seen.index);
+  } catch (const Error& error) {
+    const bool is_noexec = missing == parts.end() && has_shims(*seen.toolkit, seen.index.root);
+    findings.push_back({"damaged-home", Severity::error,
+                        is_noexec ? cat(error.what(), "\n", error.hint()) : error.what(),
+                        is_noexec ? "export CUDAENV_ROOT=DIRECTORY" : "cudaenv rehash"});
+  }
 }
 
 }  // namespace cudaenv

@@ -1,8 +1,8 @@
 // Another toolkit's headers are where compilers look first, or last.
 #include <functional>
 
+#include "core/probing.hpp"
 #include "doctor/checks/all.hpp"
-#include "platform/files.hpp"
 
 namespace cudaenv {
 
@@ -11,7 +11,7 @@ void check_foreign_headers(const Examination& seen, Findings& findings) {
   const std::string own = seen.file("include/cuda_runtime.h").value_or("");
   const auto is_foreign = [&](const std::string& directory) {
     const std::string header = join_path(directory, "cuda_runtime.h");
-    return is_absolute(directory) && exists(header) && !same_file(header, own);
+    return is_absolute(directory) && is_visible(header) && !same_file(header, own);
   };
   for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) {
     Strings foreign = split_list(variables.get(name));

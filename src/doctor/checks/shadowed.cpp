@@ -11,7 +11,7 @@ void check_shadowed(const Examination& seen, Findings& findings) {
   Strings all;
   for (const auto& directory : search_path(seen.context.variables)) {
     const std::string nvcc = nvcc_in(directory);
-    if (is_program(nvcc) && !has(all, nvcc) && !is_ccache(resolved(nvcc))) all.push_back(nvcc);
+    if (can_run(nvcc) && !has(all, nvcc) && !is_ccache(resolved(nvcc))) all.push_back(nvcc);
   }
   if (all.empty() || seen.index.owns(real_path(all.front()).value_or(""))) return;
   const Entry* first = owner_of(all.front(), seen.index);

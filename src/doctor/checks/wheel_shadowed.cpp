@@ -1,7 +1,7 @@
 // LD_LIBRARY_PATH overrides a library that a Python wheel brings.
 #include "compat/python.hpp"
+#include "core/probing.hpp"
 #include "doctor/checks/all.hpp"
-#include "platform/files.hpp"
 
 namespace cudaenv {
 
@@ -12,7 +12,7 @@ void check_wheel_shadowed(const Examination& seen, Findings& findings) {
     for (const auto& wheel : wheels) {
       for (const auto& own : glob(wheel, "*.so.*")) {
         const std::string other = join_path(directory, base_name(own));
-        if (directory.empty() || !exists(other) || same_file(other, own)) continue;
+        if (directory.empty() || !is_visible(other) || same_file(other, own)) continue;
         findings.push_back({"wheel-shadowed", Severity::warning,
                             cat(other, " is on LD_LIBRARY_PATH and is loaded in place of ", own),
                             seen.index.owns(directory)

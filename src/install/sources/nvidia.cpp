@@ -10,6 +10,8 @@
 #include "install/pipeline.hpp"
 #include "install/runfile.hpp"
 #include "install/source.hpp"
+#include "install/store.hpp"
+#include "install/user_files.hpp"
 #include "platform/files.hpp"
 #include "platform/tree.hpp"
 
@@ -172,10 +174,10 @@ Plan offer(const Site& site, const Order& order) {
 void build(const Site& site, const Plan& plan, const std::string& toolkit, const std::string& base,
            const Components& present) {
   const Components missing = without(plan.components, present);
-  const std::string scratch = toolkit + "_0";
+  const std::string scratch = unpacking_directory(toolkit);
   const Strings trees = fetch_and_unpack(site, missing, scratch);
 
-  if (!base.empty()) clone_tree(base, toolkit);
+  if (!base.empty()) clone_toolkit(base, toolkit);
   for (size_t at = 0; at < missing.size(); ++at) {
     if (missing[at].name == runfile_component) {
       rename_path(trees[at], toolkit);

@@ -17,7 +17,7 @@ function global:_cudaenv_hook {
     $global:LASTEXITCODE = $status
 }
 
-Set-Alias cudaenv (Join-Path (Split-Path (Split-Path $_cudaenv_program)) 'share/cudaenv/invoke.ps1') -Scope Global
+Set-Alias cudaenv (Join-Path (Split-Path (Split-Path (Split-Path $_cudaenv_check))) 'share/cudaenv/invoke.ps1') -Scope Global
 
 if (-not (Test-Path Variable:global:_cudaenv_own_prompt)) {
     $global:_cudaenv_own_prompt = $function:prompt

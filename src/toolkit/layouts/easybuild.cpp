@@ -1,4 +1,5 @@
 // EasyBuild: a classic tree in `<prefix>/software/CUDA/<version>`, or in `CUDAcore`.
+#include "core/probing.hpp"
 #include "platform/files.hpp"
 #include "toolkit/classic.hpp"
 

@@ -1,4 +1,5 @@
 // NVIDIA's HPC SDK: `<release>/cuda/<X.Y>`, with the math libraries in `<release>/math_libs/<X.Y>`.
+#include "core/probing.hpp"
 #include "platform/files.hpp"
 #include "toolkit/classic.hpp"
 #include "toolkit/cuda_files.hpp"

@@ -1,4 +1,5 @@
 // NVIDIA's runfile, deb and rpm, and any other classic tree.
+#include "core/probing.hpp"
 #include "platform/files.hpp"
 #include "toolkit/classic.hpp"
 
@@ -18,8 +19,10 @@ Strings usual_places(const Context& context) {
     const size_t number = name.starts_with("cuda-") ? 5 : 0;
     const bool named_as_toolkit =
         name == "cuda" || (name.size() > number && is_digit(name[number]));
-    if (named_as_toolkit && !exists(join_path(place, ".git")) &&
-        !exists(join_path(context.user_home(), "cuda/.git"))) {
+    if (named_as_toolkit && if_readable([&] {
+          return !exists(join_path(place, ".git")) &&
+                 !exists(join_path(context.user_home(), "cuda/.git"));
+        })) {
       places.push_back(place);
     }
   }

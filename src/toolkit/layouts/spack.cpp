@@ -1,4 +1,5 @@
 // Spack: a classic tree in `opt/spack/<platform>/[<compiler>/]cuda-<version>-<hash>`.
+#include "core/probing.hpp"
 #include "platform/files.hpp"
 #include "toolkit/classic.hpp"
 

@@ -1,5 +1,6 @@
 // NVIDIA's Windows installer and archives, and the `Library` directory of a conda environment.
 #include "compat/python.hpp"
+#include "core/probing.hpp"
 #include "platform/files.hpp"
 #include "platform/machine.hpp"
 #include "toolkit/cuda_files.hpp"
@@ -40,7 +41,7 @@ Strings usual_places(const Context& context) {
     program_files.push_back(join_path(drive, "Program Files"));
   }
   for (const auto& directory : program_files) {
-    append(places, glob(directory, "NVIDIA GPU Computing Toolkit/CUDA/v*"));
+    append(places, glob(directory, "NVIDIA GPU Computing Toolkit/CUDA/v*", pass_over));
   }
   for (const auto& entry : context.variables.entries()) {
     if (lower(entry).starts_with("cuda_path_v")) {

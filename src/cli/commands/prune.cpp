@@ -1,0 +1,79 @@
+#include "cli/commands/all.hpp"
+#include "cli/prompt.hpp"
+#include "compat/host_compiler.hpp"
+#include "core/log.hpp"
+#include "toolkit/root_access.hpp"
+
+namespace cudaenv {
+namespace {
+
+using State = Availability::State;
+
+/// Every known toolkit is looked for, since one outside the search path is not gone.
+std::vector<Entry> gone_toolkits(App& app) {
+  RefreshOptions options = app.refresh_options({.reach = Reach::known});
+  options.search_path = Strings{};
+  std::vector<Entry> gone;
+  const Index index = preview(app.context(), options);
+  for (const auto& entry : index.entries) {
+    const Availability& here = index.availability(entry);
+    if (here.state == State::failing) throw Error(here.cause, "nothing was removed");
+    if (here.state == State::denied) log::warn(cat("keeping ", entry.name, ": ", here.cause));
+    if (here.state == State::absent && entry.serial != 0) gone.push_back(entry);
+  }
+  return gone;
+}
+
+int run(App& app, const Arguments& arguments) {
+  const std::vector<Entry> gone = gone_toolkits(app);
+  if (gone.empty()) {
+    log::info("nothing is to be pruned");
+    return 0;
+  }
+  std::vector<Strings> rows;
+  rows.reserve(gone.size());
+  for (const auto& entry : gone)
+    rows.push_back({entry.name, entry.here.value_or(Availability{}).cause});
+  print_lines(align(rows));
+  if (arguments.has("dry-run")) return 0;
+  check_owner(app.root());
+  confirm(arguments,
+          "Remove these homes? A machine that shares this root may still have their toolkits.");
+
+  const FileLock turn = lock_store(app.root());
+  Strings names;
+  Strings unregistered;
+  for (const auto& entry : gone_toolkits(app)) {
+    if (std::ranges::count(gone, entry.name, &Entry::name) == 0) continue;
+    names.push_back(entry.name);
+    if (entry.standing > Standing::linked) {
+      unregistered.push_back(entry.name);
+    } else {
+      log::info(cat(entry.name, " stays registered, and gets a home again if it comes back"),
+                cat("`cudaenv ", entry.standing == Standing::linked ? "unlink " : "uninstall ",
+                    entry.name, "` forgets it"));
+    }
+  }
+  forget(app.root(), names, [&] {
+    for (const auto& name : unregistered) write_compiler_choice(app.root(), name, std::nullopt);
+  });
+  log::info(cat("pruned ", listed(names)));
+  return 0;
+}
+
+}  // namespace
+
+Command prune_command() {
+  return {
+      .name = "prune",
+      .summary = "Remove the homes of toolkits that are gone",
+      .details =
+          "No other command does, because another machine may still use them. It frees their "
+          "names. Files that you put in a home stay.",
+      .examples = {"cudaenv prune --dry-run", "cudaenv prune --yes"},
+      .flags = {{"dry-run", "only list them"}, yes_flag()},
+      .run = run,
+  };
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,33 @@
+#include "core/probing.hpp"
+
+#include "core/log.hpp"
+#include "platform/path.hpp"
+
+namespace cudaenv {
+
+void pass_over(const FileError& error) {
+  static bool has_warned = false;
+  if (error.is_denied() || std::exchange(has_warned, true)) {
+    log::debug(error.what());
+  } else {
+    log::warn(error);
+  }
+}
+
+bool is_visible(const std::string& path) {
+  return if_readable([&] { return exists(path); });
+}
+
+std::string readable_text(const std::string& path) {
+  return if_readable([&] { return read_or_empty(path); });
+}
+
+void add_places(Strings& places, const std::string& directory, std::string_view patterns) {
+  if (!is_absolute(directory)) return;
+  for (const auto& pattern : words(patterns)) {
+    for (const auto& place : glob(directory, pattern, pass_over))
+      places.push_back(normalize(place));
+  }
+}
+
+}  // namespace cudaenv

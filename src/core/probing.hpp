@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "platform/files.hpp"
+
+// Looking at places that are not cudaenv's, where one that cannot be read must not hide the others.
+// Nothing is deleted or remembered as absent on the word of these functions.
+namespace cudaenv {
+
+/// Logs a place that is left out. It is a warning, once, unless the user merely may not look there.
+void pass_over(const FileError& error);
+
+/// What `look` returns, or an empty value if it meets something unreadable.
+template <typename Look>
+auto if_readable(const Look& look) -> decltype(look()) {
+  try {
+    return look();
+  } catch (const FileError& error) {
+    pass_over(error);
+    return {};
+  }
+}
+
+bool is_visible(const std::string& path);
+std::string readable_text(const std::string& path);
+
+/// Appends what `glob` finds for each of the patterns, which spaces separate. Does nothing unless
+/// `directory` is absolute.
+void add_places(Strings& places, const std::string& directory, std::string_view patterns);
+
+}  // namespace cudaenv

@@ -1,0 +1,158 @@
+#include "install/user_files.hpp"
+
+#include <map>
+
+#include "core/log.hpp"
+#include "core/toolkit_path.hpp"
+#include "install/store.hpp"
+#include "platform/files.hpp"
+#include "platform/sha256.hpp"
+#include "platform/tree.hpp"
+#include "toolkit/cuda_files.hpp"
+#include "toolkit/home.hpp"
+#include "toolkit/inventory.hpp"
+
+namespace cudaenv {
+namespace {
+
+using Marks = std::map<std::string, std::string>;
+
+/// Of each file and link in a toolkit: a link's target, or a file's size and time.
+Marks marks_in(const std::string& toolkit) {
+  Marks marks;
+  walk_tree(toolkit, [&](const std::string& relative, const FileStatus& status) {
+    if (relative == toolkit_record_name || relative == inventory_name) return;
+    if (status.type == FileType::link) {
+      marks[relative] = cat("link ", read_link(join_path(toolkit, relative)).value_or(""));
+    } else if (status.type == FileType::regular) {
+      marks[relative] = cat("file ", std::to_string(status.size), " ",
+                            std::to_string(status.modified_ns / 1'000'000'000));
+    }
+  });
+  return marks;
+}
+
+/// Whether a component of `plan` can have brought a header or a library of this name.
+bool may_belong_to(const std::optional<Plan>& plan, std::string_view name) {
+  for (const char* extra : {"cudnn", "nccl", "cutensor"}) {
+    if (contains(name, extra)) return plan && component_named(plan->components, extra) != nullptr;
+  }
+  return is_cuda_header(name) || is_cuda_library(name) || (plan && plan->source != "nvidia");
+}
+
+/// The marks that cudaenv's files had when it made them. Release 0.1 kept no inventory, so there
+/// they are the files that are no newer than the record, and are not named like someone else's.
+Marks made_in(const std::string& toolkit, const Marks& present) {
+  if (const auto inventory = read_inventory(toolkit)) return {inventory->begin(), inventory->end()};
+  const auto time_of = [&](std::string_view relative) {
+    return file_status(join_path(toolkit, relative), Links::keep)
+        .value_or(FileStatus{})
+        .modified_ns;
+  };
+  const std::int64_t finished = std::max(time_of(toolkit_record_name), time_of("version.json"));
+  const auto plan = read_record(toolkit);
+  Marks made = present;
+  std::erase_if(made, [&](const auto& each) {
+    const bool is_shared =
+        has(words("include lib64"), counterpart_of(parent_of(each.first)).value_or(""));
+    return time_of(each.first) > finished ||
+           (is_shared && !may_belong_to(plan, base_name(each.first)));
+  });
+  return made;
+}
+
+/// Copying a root changes every file's time, so that alone does not make a file the user's.
+bool is_users(const std::string& relative, const std::string& mark, const Marks& made) {
+  const auto without_time = [](const std::string& text) {
+    return text.starts_with("file") ? text.substr(0, text.rfind(' ')) : text;
+  };
+  const auto own = made.find(relative);
+  return own == made.end() || without_time(own->second) != without_time(mark);
+}
+
+bool is_alike(const std::string& a, const std::string& b) {
+  const auto first = file_status(a, Links::keep);
+  const auto second = file_status(b, Links::keep);
+  if (!first || !second || first->type != second->type || first->size != second->size) return false;
+  if (first->type == FileType::link) return read_link(a) == read_link(b);
+  return same_file(a, b) || sha256_of_file(a) == sha256_of_file(b);
+}
+
+void duplicate(const std::string& from, const std::string& to) {
+  create_directories(parent_of(to));
+  if (const auto target = read_link(from)) {
+    create_link(to, *target);
+  } else {
+    create_twin(to, from);
+  }
+}
+
+void keep(const std::string& file, const std::string& wanted) {
+  std::string place = wanted;
+  for (; file_status(place, Links::keep); place += ".kept") {
+    if (is_alike(file, place)) return;
+  }
+  duplicate(file, place);
+  if (place != wanted) log::warn(cat("your own ", base_name(wanted), " is now ", place));
+}
+
+}  // namespace
+
+void clone_toolkit(const std::string& from, const std::string& to) {
+  const Marks present = marks_in(from);
+  const Marks made = made_in(from, present);
+  walk_tree(from, [&](const std::string& relative, const FileStatus& status) {
+    if (status.type == FileType::directory) create_directories(join_path(to, relative));
+  });
+  for (const auto& [relative, mark] : present) {
+    // A link that the user has redirected may lead out of the toolkit, which is checked for later.
+    if (made.contains(relative) && !(mark.starts_with("link") && is_users(relative, mark, made))) {
+      duplicate(join_path(from, relative), join_path(to, relative));
+    }
+  }
+}
+
+void record_toolkit_files(const std::string& toolkit, const std::string& base) {
+  const Marks present = base.empty() ? Marks{} : marks_in(base);
+  const Marks made = base.empty() ? Marks{} : made_in(base, present);
+  Inventory inventory;
+  for (const auto& [relative, mark] : marks_in(toolkit)) {
+    const bool is_cloned =
+        made.contains(relative) && present.contains(relative) && present.at(relative) == mark;
+    inventory.emplace(relative, is_cloned ? made.at(relative) : mark);
+  }
+  write_inventory(toolkit, inventory);
+}
+
+void carry_user_files(const std::string& old, const std::string& successor, Edits edits) {
+  const Marks present = marks_in(old);
+  const Marks made = made_in(old, present);
+  const Marks fresh = marks_in(successor);
+  for (const auto& [relative, mark] : present) {
+    const auto own = made.find(relative);
+    const auto heir = fresh.find(relative);
+    const bool is_edited = own != made.end() && own->second != mark && heir != fresh.end();
+    if (!is_users(relative, mark, made) && !is_edited) continue;
+    const std::string target = join_path(successor, relative);
+    if (is_edited && edits == Edits::prevail && heir->second == own->second) remove_entry(target);
+    keep(join_path(old, relative), target);
+  }
+}
+
+void rescue_user_files(const std::string& old, const std::string& home) {
+  const Marks present = marks_in(old);
+  const Marks made = made_in(old, present);
+  const std::string place = is_made_by_cudaenv(home) ? home : name_for_kept(home);
+  bool has_any = false;
+  for (const auto& [relative, mark] : present) {
+    if (!is_users(relative, mark, made)) continue;
+    if (!std::exchange(has_any, true) && !read_inventory(place)) {
+      create_directories(place);
+      write_inventory(place, {});
+    }
+    keep(join_path(old, relative), join_path(place, counterpart_of(relative).value_or(relative)));
+  }
+  if (has_any) log::info(cat("the files that you put in the toolkit are now in ", place));
+}
+
+}  // namespace cudaenv

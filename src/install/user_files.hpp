@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+// A home's `include` and `lib64` lead into an installed toolkit, so what the user puts there lands
+// in the toolkit. Its inventory tells those files from cudaenv's, and they outlive it.
+namespace cudaenv {
+
+/// Makes `to` a copy of the installed toolkit `from` that shares its files, less the user's own.
+void clone_toolkit(const std::string& from, const std::string& to);
+
+/// Records all that is in `toolkit` as cudaenv's. A file that the user had edited in `base`, which
+/// may be empty, stays known as edited.
+void record_toolkit_files(const std::string& toolkit, const std::string& base);
+
+enum class Edits : std::uint8_t {
+  prevail,  ///< over a file that is the same as the one that was edited
+  give_way,
+};
+
+/// Gives `successor` the user's files from the toolkit `old`. Where both have a path, the user's
+/// file is kept under another name. Doing it again changes nothing.
+void carry_user_files(const std::string& old, const std::string& successor, Edits edits);
+
+/// The same for a toolkit that has no successor: they go to the place of its home.
+void rescue_user_files(const std::string& old, const std::string& home);
+
+}  // namespace cudaenv

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "core/root.hpp"
+#include "platform/lock.hpp"
+
+// Who may write in a root, and when.
+namespace cudaenv {
+
+/// Throws, with the cure, if the root is another program's directory or serves another processor.
+void check_root(const Root& root);
+
+/// Throws if what this process wrote in the root would not belong to the root's owner, as under
+/// `sudo -E`. The owner could not replace it afterwards.
+void check_owner(const Root& root);
+
+/// Asked between tries at a lock that another process holds.
+using KeepWaiting = std::function<bool()>;
+
+/// Takes the root's lock and gives it an empty scratch directory. A wait says so after a second.
+/// Nothing once `keep_waiting` is false; without one it waits for as long as it takes.
+std::optional<FileLock> lock_root(const Root& root, const KeepWaiting& keep_waiting = {});
+
+/// Installations, removals and cleaning the cache take turns. This lock is taken first.
+FileLock lock_store(const Root& root);
+
+}  // namespace cudaenv

@@ -1,0 +1,44 @@
+#include "install/lock_file.hpp"
+#include "support/catch.hpp"
+#include "support/scratch.hpp"
+
+namespace cudaenv::test {
+namespace {
+
+std::string sample_lock(const Scratch& scratch) {
+  Lock lock{"nvidia", {12, 3, 1}, {}};
+  lock.platforms["linux-x86_64"] = {{"cuda_nvcc", "12.3.103", std::string(64, 'a')},
+                                    {"cudnn", "8.9.6.7", std::string(64, 'b'), "8.9.6"}};
+  write_lock(scratch.path("cuda.lock"), lock);
+  return read_or_empty(scratch.path("cuda.lock"));
+}
+
+}  // namespace
+
+TEST_CASE("a bad lock is refused with its cause") {
+  const Scratch scratch;
+  const std::string text = sample_lock(scratch);
+  for (const auto& row : std::vector<Strings>{{"format = 1", "format = 2", "later release"},
+                                              {"\"nvidia\"", "\"http://x\"", "line 3"},
+                                              {"\"12.3.1\"", "12.3", "line 4"},
+                                              {"with =", "<<<<<<< HEAD\nwith =", "line 6"},
+                                              {"\"8.9.6\"", "\"../../x\"", "plain word"},
+                                              {"sha256 = \"", "sha256 = \"0", "64 hexadecimal"},
+                                              {"linux-x86_64", "amiga", "no platform"}}) {
+    const std::string path = scratch.write("cuda.lock", replace_all(text, row[0], row[1]));
+    const std::string said = error_of([&] { read_lock(path); });
+    INFO(said);
+    CHECK((contains(said, row[2]) && contains(said, path)));
+  }
+}
+
+TEST_CASE("a lock as Windows saves it is the same lock") {
+  const Scratch scratch;
+  const std::string text = sample_lock(scratch);
+  const std::string path =
+      scratch.write("cuda.lock", "\xef\xbb\xbf" + replace_all(text, "\n", "\r\n"));
+  write_lock(path, read_lock(path).value_or(Lock{}));
+  CHECK(read_or_empty(path) == text);
+}
+
+}  // namespace cudaenv::test
