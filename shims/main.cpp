@@ -65,8 +65,9 @@ std::optional<std::string> find_manager(const Situation& situation, const Contex
   Strings managers{if_readable([&] {
                      return read_value_file(formats::manager, context.root.manager_file());
                    }).value_or("")};
-  for (const auto& each : situation.index.value_or(Index{}).installations)
+  for (const auto& each : situation.index.value_or(Index{}).installations) {
     managers.insert(managers.begin() + 1, each.manager);
+  }
   managers.push_back(join_path(context.root.path, "bin", program_file("cudaenv")));
   const auto found = std::ranges::find_if(managers, can_run);
   return found != managers.end() ? *found : find_trusted("cudaenv", context.variables);

@@ -59,10 +59,12 @@ RefreshOptions App::refresh_options(const SurveyOptions& survey) {
   const Setting& setting = settings()["search_path"];
   RefreshOptions options{survey};
   // A broken file may hold a search path, and guessing the usual places would add unwanted homes.
-  if (!settings_broken_ || !setting.value.empty())
+  if (!settings_broken_ || !setting.value.empty()) {
     options.search_path = context().directories_in(setting.value);
-  if (!settings_broken_ && setting.set_by != search_path_variable)
+  }
+  if (!settings_broken_ && setting.set_by != search_path_variable) {
     options.configured = {settings_stamp_, setting.value};
+  }
   return options;
 }
 

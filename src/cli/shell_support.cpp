@@ -66,8 +66,9 @@ Index index_for_shell(App& app, Warnings& warnings) {
                                    : stored.covers_search_path()) {
       Index index = refresh(context, options);
       if (request.kind == Request::Kind::system || index.find(request) != nullptr ||
-          index.lacks_a_home())
+          index.lacks_a_home()) {
         return index;
+      }
     }
     options.survey.reach = Reach::everywhere;
     return search_machine(context, options, deadline);
@@ -75,8 +76,9 @@ Index index_for_shell(App& app, Warnings& warnings) {
     Index index = last_resort(context, options);
     index.fault = error;
     // Where nothing answers, the error is reported as the selection's.
-    if (request.kind == Request::Kind::system || index.find(request) != nullptr)
+    if (request.kind == Request::Kind::system || index.find(request) != nullptr) {
       warnings.push_back(error);
+    }
     return index;
   }
 }

@@ -48,8 +48,9 @@ Version CompilerFinder::version_of(const std::string& path) {
       run_child({path, {path, "-dumpfullversion", "-dumpversion"}, context_.variables},
                 {.time_limit = std::chrono::seconds(5)});
   const Version version = Version::parse_start(trim(result.out)).value_or(Version{});
-  if (!contains_any(path, "\t\n") && !result.stopped)
+  if (!contains_any(path, "\t\n") && !result.stopped) {
     known_.push_back({path, version, stamp_of({path})});
+  }
   if (known_.size() > most_known) known_.erase(known_.begin());
   return version;
 }

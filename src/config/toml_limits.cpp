@@ -49,8 +49,9 @@ void check_toml_limits(std::string_view text, const std::string& path, const std
       tables += dots + (c == ']' ? 1 : 0);
       if (tables > most_tables) refuse("it has more than", most_tables, " tables");
     }
-    if ((c == '[' || c == '{') && ++depth > deepest)
+    if ((c == '[' || c == '{') && ++depth > deepest) {
       refuse("values nest deeper than", deepest, " levels");
+    }
     if ((c == ']' || c == '}') && depth > 0) --depth;
     has_value = c == '=' || (has_value && (c != '\n' || depth > 0));
     start = at + 1;

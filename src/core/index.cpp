@@ -54,8 +54,9 @@ const Entry* Index::find(const Request& request) const {
     const Entry* best = nullptr;
     for (const auto& entry : entries) {
       if (entry.here && entry.here->is_passed_over()) continue;
-      if (entry.matches(request) && (best == nullptr || preferred(entry, *best, request)))
+      if (entry.matches(request) && (best == nullptr || preferred(entry, *best, request))) {
         best = &entry;
+      }
     }
     if (best == nullptr || !availability(*best).is_passed_over()) return best;
   }

@@ -33,8 +33,9 @@ std::optional<Entry> parse_entry(std::string_view line) {
   const auto* const standing = std::ranges::find(standings, take(line, '\t'));
   entry.origin = take(line, '\t');
   entry.toolkit = take(line, '\t');
-  for (auto* list : {&entry.own_roots, &entry.tools, &entry.watched, &entry.stamps})
+  for (auto* list : {&entry.own_roots, &entry.tools, &entry.watched, &entry.stamps}) {
     *list = take_list(line);
+  }
   entry.host_compilers = take_list(line);
   if (take(line, '\t') == "set") {
     entry.host_choice =

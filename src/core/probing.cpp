@@ -25,8 +25,9 @@ std::string readable_text(const std::string& path) {
 void add_places(Strings& places, const std::string& directory, std::string_view patterns) {
   if (!is_absolute(directory)) return;
   for (const auto& pattern : words(patterns)) {
-    for (const auto& place : glob(directory, pattern, pass_over))
+    for (const auto& place : glob(directory, pattern, pass_over)) {
       places.push_back(normalize(place));
+    }
   }
 }
 

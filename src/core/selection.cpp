@@ -59,8 +59,9 @@ Error unavailable(const Selection& selection, const std::vector<const Entry*>& e
   const Request& request = selection.request;
   Strings rows{cat("CUDA ", request.kind == Request::Kind::name ? request.name : request.str(),
                    " is unavailable here", selection.origin_note())};
-  for (const Entry* entry : entries)
+  for (const Entry* entry : entries) {
     rows.push_back(cat(entry->name, ": ", index.availability(*entry).cause));
+  }
   const bool is_fault = std::ranges::any_of(
       entries, [&](auto* each) { return index.availability(*each).is_fault(); });
   return Error(join(rows, "\n"),

@@ -26,8 +26,9 @@ bool is_download(const std::string& path) {
   std::string_view name = base_name(path);
   const std::string_view checksum = name.substr(0, name.find('-'));
   if (checksum.size() != checksum_digits || name == checksum ||
-      !trim(checksum, "0123456789abcdef").empty())
+      !trim(checksum, "0123456789abcdef").empty()) {
     return false;
+  }
   name.remove_prefix(checksum_digits + 1);
   return name.ends_with(".part") || matches_any(nvidias, name) ||
          sha256_of_file(path).starts_with(checksum);

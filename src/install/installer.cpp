@@ -11,8 +11,9 @@ namespace {
 bool is_whole(const Installed& toolkit, const Index& index) {
   const Entry* entry = index.named(toolkit.registration.name);
   // What cannot be read must not be taken for damaged, and replaced.
-  if (entry != nullptr && index.availability(*entry).is_fault())
+  if (entry != nullptr && index.availability(*entry).is_fault()) {
     throw Error(index.availability(*entry).cause);
+  }
   return toolkit.plan && entry != nullptr && index.is_usable(*entry);
 }
 

@@ -33,8 +33,9 @@ void merge_tree(const std::string& from, const std::string& to, const std::strin
 
 void open_up_tree(const std::string& top, const std::string& what) {
   walk_tree(top, [&](const std::string& relative, const FileStatus& status) {
-    if (status.type == FileType::other)
+    if (status.type == FileType::other) {
       throw Error(cat(what, " holds the special file ", relative));
+    }
     if (status.type != FileType::link) make_writable(join_path(top, relative));
   });
 }

@@ -111,8 +111,9 @@ std::string install_toolkit(const Site& site, const Plan& plan, const std::strin
     write_label(directory, plan.release);
     record_toolkit_files(directory, base);
     // A toolkit that is installed again may be damaged, so its edits must not come back.
-    if (!old.empty())
+    if (!old.empty()) {
       carry_user_files(old, directory, earlier->plan ? Edits::prevail : Edits::give_way);
+    }
     write_lock(join_path(directory, toolkit_record_name), lock_of(plan));
     flush_file_system(directory);
     if (!old.empty()) condemn(root, old);

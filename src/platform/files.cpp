@@ -14,8 +14,9 @@ void walk_from(const std::string& top, const std::string& relative,
   if (!status) return;
   visit(relative, *status);
   if (status->type != FileType::directory) return;
-  for (const auto& name : list_directory(join_path(top, relative)))
+  for (const auto& name : list_directory(join_path(top, relative))) {
     walk_from(top, join_path(relative, name), visit);
+  }
 }
 
 }  // namespace
@@ -97,8 +98,9 @@ std::uint64_t tree_size(const std::string& path) {
   std::set<std::pair<std::uint64_t, std::uint64_t>> counted;
   std::uint64_t size = 0;
   walk_tree(path, [&](const std::string&, const FileStatus& status) {
-    if (status.type != FileType::directory && counted.emplace(status.device, status.inode).second)
+    if (status.type != FileType::directory && counted.emplace(status.device, status.inode).second) {
       size += status.size;
+    }
   });
   return size;
 }

@@ -117,8 +117,9 @@ void make_writable(const std::string& path) {
 
 /// Flushing a whole volume takes an administrator, so each file is flushed.
 void flush_file_system(const std::string& path) {
-  for (const auto& name : is_directory(path) ? list_directory(path) : Strings{})
+  for (const auto& name : is_directory(path) ? list_directory(path) : Strings{}) {
     flush_file_system(join_path(path, name));
+  }
   ::FlushFileBuffers(open_file(path, GENERIC_WRITE).get());
 }
 

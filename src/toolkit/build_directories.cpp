@@ -113,8 +113,9 @@ std::vector<Error> stale_build_directories(const std::string& project, const Ent
           continue;
         }
         std::string child = join_path(directory, name);
-        if (if_readable([&] { return is_directory(child); }))
+        if (if_readable([&] { return is_directory(child); })) {
           queue.emplace_back(std::move(child), depth + 1);
+        }
       }
     } catch (const FileError& error) {
       log::debug(error.what());

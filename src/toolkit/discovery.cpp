@@ -36,8 +36,9 @@ std::string as_root_spells(const std::string& real, const Root& root) {
 /// The toolkit that a home stands for, in this root or in another.
 std::optional<Candidate> toolkit_behind_home(const std::string& home, Entry record,
                                              const Context& context) {
-  if (!exists(record.toolkit))
+  if (!exists(record.toolkit)) {
     record = read_home_record(home, {parent_of(parent_of(home))}).value_or(record);
+  }
   const auto real = real_path(record.toolkit);
   auto toolkit = real ? recognize(as_root_spells(*real, context.root), context) : std::nullopt;
   if (!toolkit) return std::nullopt;
@@ -104,8 +105,9 @@ bool is_in_root(const std::string& place, const Candidate& found, const Root& ro
 std::optional<Candidate> toolkit_at(const std::string& path, const Context& context) {
   const auto real = is_absolute(path) ? real_path(path) : std::nullopt;
   if (!real || !can_be_indexed(*real)) return std::nullopt;
-  if (const auto record = read_home_record(*real))
+  if (const auto record = read_home_record(*real)) {
     return toolkit_behind_home(*real, *record, context);
+  }
   for (const auto part : inner_parts) {
     if (!replace_all(*real, "\\", "/").ends_with(part)) continue;
     if (auto outer = toolkit_at(real->substr(0, real->size() - part.size()), context)) return outer;
@@ -117,8 +119,9 @@ std::optional<Candidate> toolkit_at(const std::string& path, const Context& cont
   if (!toolkit || is_shim(toolkit->anatomy.nvcc)) return std::nullopt;
   const bool incidental = toolkit->layout->incidental;
   Candidate found{std::move(*toolkit), incidental ? Standing::incidental : Standing::discovered};
-  if (normalize(path) != found.toolkit.directory && can_be_indexed(path))
+  if (normalize(path) != found.toolkit.directory && can_be_indexed(path)) {
     found.aliases.push_back(normalize(path));
+  }
   return found;
 }
 
@@ -136,8 +139,9 @@ std::vector<Candidate> discover(const Context& context, const Strings& search_pa
     Candidate& first = found[known->second];
     append(first.aliases, candidate->aliases);
     const bool is_alias = !candidate->aliases.empty() && same_file(place, known->first);
-    if (!searched.empty() && can_be_indexed(searched))
+    if (!searched.empty() && can_be_indexed(searched)) {
       first.sightings.push_back({searched, is_alias ? place : ""});
+    }
   };
   for (const auto& searched : search_path.empty() ? Strings{""} : search_path) {
     for (const auto& place :

@@ -92,8 +92,9 @@ TreePlan plan_home(const Root& root, const Entry& entry, const Contents& content
     if (contents.links.contains("libexec/gcc")) add_host_links(plan, "libexec", entry.host_choice);
   } else {
     const Strings compilers = entry.host_compilers.items();
-    for (size_t at = 0; at < compilers.size(); ++at)
+    for (size_t at = 0; at < compilers.size(); ++at) {
       add_host_links(plan, host_directory(at), compilers[at]);
+    }
   }
   const auto add_link = [&](const std::string& place, const std::string& target) {
     plan.add_link(place, lasting_target(place, target, entry, root));
@@ -137,8 +138,9 @@ std::optional<Entry> read_home_record(const std::string& directory, const Root& 
 bool is_made_by_cudaenv(const std::string& directory) {
   const auto status = file_status(directory, Links::keep);
   if (!status || status->type != FileType::directory) return false;
-  if (const auto record = read_home_record(directory))
+  if (const auto record = read_home_record(directory)) {
     return record->home_name() == base_name(directory);
+  }
   if (exists(join_path(directory, toolkit_record_name))) return false;  // it has an inventory too
   return exists(join_path(directory, inventory_name)) ||
          mark_at(join_path(directory, "bin/nvcc")) == shim_mark;

@@ -21,8 +21,9 @@ TreePlan plan_placeholder(const std::string& spare, const Strings& tools) {
   plan.add_shim(join_path("bin", program_file("ptxas")));  // clang looks for this one
   for (const auto& tool : tools) plan.add_shim(join_path("bin", program_file(tool)));
   for (const char* pattern : {"include/*", "lib64/*", "nvvm/*/*", "version.txt"}) {
-    for (const auto& file : glob(spare, pattern))
+    for (const auto& file : glob(spare, pattern)) {
       plan.add_text(std::string(below(spare, file).value_or("")), read_or_empty(file));
+    }
   }
   if (!on_windows) plan.add_link("lib", "lib64");
   return plan;
@@ -48,8 +49,9 @@ std::string placeholder_home(const Index& index) {
     TreePlan plan = plan_placeholder(spare, tools);
     plan.yield_to_user(home, {});
     plan.make(home, root.scratch());
-    if (read_value_file(formats::placeholder, mark) != made_from)
+    if (read_value_file(formats::placeholder, mark) != made_from) {
       write_value_file(formats::placeholder, mark, made_from);
+    }
   } catch (const Error& error) {
     log::debug(error.what());
     return spare;

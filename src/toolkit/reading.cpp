@@ -34,8 +34,9 @@ std::optional<Entry> read_entry(const Candidate& candidate) {
   const Contents contents = contents_of(toolkit);
   Strings watched;
   if (!candidate.place.empty()) watched.push_back(candidate.place);
-  if (!candidate.store_home.empty())
+  if (!candidate.store_home.empty()) {
     watched.push_back(join_path(candidate.store_home, home_record_name));
+  }
   watched.push_back(toolkit.anatomy.nvcc);
   append(watched, identity->sources);
   append(watched, contents.watched);

@@ -36,8 +36,9 @@ RootState read_state(const Root& root) {
   for (const auto& name : list_directory(root.homes())) {
     auto record =
         read_link(root.home(name)) ? std::nullopt : read_home_record(root.home(name), root);
-    if (record && record->home_name() == name)
+    if (record && record->home_name() == name) {
       state.homes.emplace(record->name, std::move(*record));
+    }
   }
   std::erase_if(state.known.entries, [&](const Entry& entry) {
     const std::string home = root.home(entry.home_name());
@@ -53,8 +54,9 @@ RootUpdate plan_update(const Context& context, const RefreshOptions& options,
   const Root& root = context.root;
   RootState now = read_state(root);
   Index known = now.known;
-  if (options.configured && !contains_any(options.configured->value, "\t\n"))
+  if (options.configured && !contains_any(options.configured->value, "\t\n")) {
     known.configured = *options.configured;
+  }
   known.search_path = options.search_path.value_or(context.directories_in(known.configured.value));
   if (options.survey.depth == Depth::everything) known.root_spellings = {};
   for (const auto& path : {root.path, resolved(root.path)}) {
@@ -73,8 +75,9 @@ RootUpdate plan_update(const Context& context, const RefreshOptions& options,
   const Installation own{own_path(), shim.stamp};
   const bool is_new = !has(known.installations, own);
   if (is_new && !contains_any(own.manager, "\t\n")) known.installations.push_back(own);
-  if (known.installations.size() > most_installations)
+  if (known.installations.size() > most_installations) {
     known.installations.erase(known.installations.begin());
+  }
 
   Survey found = survey(context, std::move(known), look);
   Index next = found.index;
@@ -232,9 +235,10 @@ Index refresh(const Context& context, const RefreshOptions& options) {
       const auto lock =
           lock_root(root, [&] { return may_wait() && stamp_of({root.index_file()}) == seen; });
       if (lock) return write();
-      if (!may_wait())
+      if (!may_wait()) {
         throw Error(cat("another cudaenv holds the lock ", root.lock_file()),
                     "let it finish, or end it");
+      }
     } catch (const LaterFormat&) {
       throw;
     } catch (const Error& error) {

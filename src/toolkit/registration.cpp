@@ -56,8 +56,9 @@ std::optional<std::string> installed_name(std::string_view directory) {
   const std::string_view name = base_name(directory);
   const size_t mark = name.rfind('_');
   if (mark == std::string_view::npos || name.size() - mark != digits + 1 ||
-      !parse_number(name.substr(mark + 1)))
+      !parse_number(name.substr(mark + 1))) {
     return std::nullopt;
+  }
   return std::string(name.substr(0, mark));
 }
 
@@ -132,8 +133,9 @@ void check_name(const std::string& name, const Version& version, const std::stri
     const bool is_spent = holder.serial == 0 && holder.standing == Standing::linked &&
                           index.availability(holder).state == Availability::State::absent;
     if (holder.name == name && holder.standing != Standing::placed &&
-        (holder.toolkit == directory || is_spent))
+        (holder.toolkit == directory || is_spent)) {
       return;
+    }
     throw Error(
         cat("the name `", holder.name, "` belongs to the toolkit in ", holder.toolkit),
         index.is_usable(holder) ? hint : cat(hint, ", or free the name with `cudaenv prune`"));

@@ -17,8 +17,9 @@ using State = Availability::State;
 
 /// Where to look for a known toolkit.
 std::string place_of(const Entry& entry) {
-  if (entry.standing == Standing::placed && !entry.watched.empty())
+  if (entry.standing == Standing::placed && !entry.watched.empty()) {
     return entry.watched.items().front();
+  }
   return entry.store_home.empty() ? entry.toolkit : entry.store_home;
 }
 
@@ -129,8 +130,9 @@ class Surveyor {
   void revisit(size_t at) {
     const Entry entry = entries()[at];
     if (result_.found.contains(entry.name) ||
-        result_.index.availability(entries()[at]).state == State::excluded)
+        result_.index.availability(entries()[at]).state == State::excluded) {
       return;
+    }
     try {
       if (auto found = toolkit_at(place_of(entry), context_)) {
         if (was_named_by_user(entry.standing)) {
@@ -166,11 +168,13 @@ class Surveyor {
   /// Whether the name that the user gave it is to be its name.
   bool keeps_given_name(const Candidate& candidate, const Version& version) {
     if (!was_named_by_user(candidate.standing) || !is_plain_name(candidate.name) ||
-        !name_fits(candidate.name, version))
+        !name_fits(candidate.name, version)) {
       return false;
+    }
     const Entry* holder = result_.index.named(candidate.name);
-    if (holder == nullptr)
+    if (holder == nullptr) {
       return candidate.standing == Standing::placed || is_free_name(candidate.name, result_.index);
+    }
     return holder->standing == candidate.standing ||
            (holder->toolkit == candidate.toolkit.directory && holder->standing > Standing::placed);
   }
@@ -217,8 +221,9 @@ class Surveyor {
     const auto has_it = [&](const Entry& each) {
       return was_named_by_user(each.standing) && is_same_toolkit(&each, *reading);
     };
-    if (was_named_by_user(candidate.standing) || std::ranges::none_of(entries(), has_it))
+    if (was_named_by_user(candidate.standing) || std::ranges::none_of(entries(), has_it)) {
       newcomers.push_back({*reading, &candidate});
+    }
   }
 
   void complete(Entry& entry, const Candidate& candidate) {
@@ -227,8 +232,9 @@ class Surveyor {
                    : candidate.standing == Standing::linked  ? "linked"
                                                              : candidate.toolkit.layout->origin;
     // Another machine's aliases and sightings stay.
-    for (const auto& alias : entry.own_roots.has(entry.toolkit) ? candidate.aliases : Strings{})
+    for (const auto& alias : entry.own_roots.has(entry.toolkit) ? candidate.aliases : Strings{}) {
       entry.own_roots.add(alias);
+    }
     for (const auto& sighting : candidate.sightings) {
       if (!has(entry.sightings, sighting)) entry.sightings.push_back(sighting);
     }
@@ -284,8 +290,10 @@ class Surveyor {
            (earlier->version == entry.version || held_back_.contains(entry.name)))) {
         continue;
       }
-      while (std::ssize(sizes) < shim_size_spread && !sizes.insert(next % shim_size_spread).second)
+      while (std::ssize(sizes) < shim_size_spread &&
+             !sizes.insert(next % shim_size_spread).second) {
         ++next;
+      }
       entry.serial = next++;
     }
   }

@@ -22,8 +22,9 @@ Candidate toolkit_in(const std::string& directory, const Context& context) {
 /// The name that it already has, else the one that discovery would give it.
 std::string default_name(const Toolkit& toolkit, const Version& version, const Index& index) {
   for (const Entry* known : index.usable()) {
-    if (known->toolkit == toolkit.directory && known->standing != Standing::placed)
+    if (known->toolkit == toolkit.directory && known->standing != Standing::placed) {
       return known->name;
+    }
   }
   return free_name(version.series().str(), "linked",
                    [&](const std::string& name) { return is_free_name(name, index); });

@@ -32,8 +32,9 @@ int run(App& app, const Arguments& arguments) {
   }
   std::vector<Strings> rows;
   rows.reserve(gone.size());
-  for (const auto& entry : gone)
+  for (const auto& entry : gone) {
     rows.push_back({entry.name, entry.here.value_or(Availability{}).cause});
+  }
   print_lines(align(rows));
   if (arguments.has("dry-run")) return 0;
   check_owner(app.root());

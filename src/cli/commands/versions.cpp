@@ -56,12 +56,14 @@ Strings table(App& app, const Arguments& arguments) {
     const bool selected = now.selection && entry == now.entry;
     Strings& row = rows.emplace_back(
         Strings{cat(selected ? "* " : "  ", entry != nullptr ? entry->name : "system"), version});
-    if (arguments.has("size"))
+    if (arguments.has("size")) {
       row.push_back(entry != nullptr ? format_size(size_held(*entry, index.root)) : "");
+    }
     row.push_back(origin);
     if (selected) row.emplace_back(trim(now.selection->origin_note()));
-    if (entry != nullptr && !index.is_usable(*entry))
+    if (entry != nullptr && !index.is_usable(*entry)) {
       row.push_back(cat("(unavailable here: ", index.availability(*entry).cause, ")"));
+    }
   };
   if (const auto nvcc = find_system_tool("nvcc", app.context(), index)) {
     const Entry* owner = owner_of(*nvcc, index);
@@ -85,8 +87,9 @@ std::string json(App& app, const Arguments& arguments) {
   Strings objects;
   for (const Entry* entry : shown(index, arguments)) {
     JsonFields more;
-    if (arguments.has("size"))
+    if (arguments.has("size")) {
       more.emplace_back("size", std::to_string(size_held(*entry, index.root)));
+    }
     if (arguments.has("all")) {
       more.emplace_back(
           "unavailable",
