@@ -5,7 +5,6 @@
 #include "core/installation.hpp"
 #include "core/launch.hpp"
 #include "core/log.hpp"
-#include "core/system_tool.hpp"
 #include "install/lock_file.hpp"
 #include "platform/files.hpp"
 
@@ -78,27 +77,20 @@ const Index& App::update(Depth depth) {
   return index_.emplace(refresh(context(), options));
 }
 
-Selection App::selection(const std::optional<Selection>& chosen) {
-  Warnings warnings;
-  Selection selection = chosen ? *chosen : select(context(), warnings);
-  const Entry* entry = index(selection.request).find(selection.request);
-  if (selection.source != Selection::Source::pin) entry = nullptr;
-  if (auto off =
-          entry != nullptr ? off_the_lock(selection.set_by, *entry, index()) : std::nullopt) {
-    warnings.push_back(*off);
-  }
-  log::warn(warnings);
-  return selection;
+Resolution App::resolve(const std::optional<Selection>& chosen) {
+  const Resolution selected = select(context(), chosen);
+  Resolution resolution = cudaenv::resolve(selected, index(selected.selection.request));
+  log::warn(resolution.warnings);
+  if (const auto off = off_the_lock(resolution, index())) log::warn(*off);
+  return resolution;
 }
 
-Changes App::environment(const Entry* entry, bool with_msvc) {
-  if (entry != nullptr) check_shims(*entry, index());
+Changes App::activate(const Resolution& resolution, bool with_msvc) {
+  with_shims_checked(resolution, index()).require();
   Context next = context();
-  Changes changes = with_msvc ? add_msvc(context(), entry, next.variables) : Changes{};
-  for (auto& change : entry != nullptr
-                          ? environment_for(entry->name, index(), next.variables,
-                                            libraries_for(settings(), next), Look::everywhere)
-                          : environment_for_system(next, index())) {
+  Changes changes = with_msvc ? add_msvc(context(), resolution.entry, next.variables) : Changes{};
+  for (auto& change :
+       cudaenv::activate(resolution, next, index(), libraries_for(settings(), next))) {
     std::erase_if(changes, [&](const Change& earlier) { return earlier.name == change.name; });
     changes.push_back(std::move(change));
   }

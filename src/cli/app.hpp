@@ -41,12 +41,14 @@ class App {
   /// What the settings say of where to look.
   RefreshOptions refresh_options(const SurveyOptions& survey = {});
 
-  /// `chosen` if there is one, else what the rules select. Prints the warnings, and discovers the
-  /// toolkits with that in view.
-  Selection selection(const std::optional<Selection>& chosen = std::nullopt);
+  /// Resolves `chosen`, else what the rules select, and prints the warnings.
+  Resolution resolve(const std::optional<Selection>& chosen = std::nullopt);
+  Resolution resolve(const Request& typed) {
+    return resolve(Selection{typed, Selection::Source::argument});
+  }
 
-  /// What `exec` and `env` change for a toolkit, or for `system` if `entry` is null.
-  Changes environment(const Entry* entry, bool with_msvc = false);
+  /// What `exec` and `env` change. Throws the resolution's error.
+  Changes activate(const Resolution& resolution, bool with_msvc = false);
 
  private:
   Context context_;

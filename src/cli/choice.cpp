@@ -31,10 +31,8 @@ Request request_for_targets(App& app, const Arguments& arguments, const Request&
 void warn_if_unfit(App& app, const Choice& choice) {
   if (choice.entry == nullptr) return;
   const Entry& entry = *choice.entry;
-  try {
-    check_shims(entry, app.index());
-  } catch (const Error& error) {
-    log::warn(error);
+  if (const auto error = with_shims_checked({.entry = &entry}, app.index()).error) {
+    log::warn(*error);
   }
   const Verdict verdict = fit_driver(release_of(entry), read_driver(app.context(), Ask::files));
   if (verdict.cannot_run) {
@@ -62,14 +60,10 @@ std::optional<Choice> read_choice(App& app, const Arguments& arguments) {
 
   Choice choice{parse_request(typed.value_or("latest"))};
   if (arguments.has("for")) choice.request = request_for_targets(app, arguments, choice.request);
-  try {
-    choice.entry =
-        resolve({choice.request, Selection::Source::argument}, app.index(choice.request));
-  } catch (const Error& error) {
-    if (!arguments.has("force") || choice.request.kind == Request::Kind::latest) throw;
-    app.index();  // only a missing toolkit is forgiven, not a failed discovery
-    log::warn(error);
-  }
+  const Resolution resolution = app.resolve(choice.request);
+  if (!arguments.has("force") || choice.request.kind == Request::Kind::latest) resolution.require();
+  if (resolution.error) log::warn(*resolution.error);
+  choice.entry = resolution.entry;
   if (choice.entry == nullptr) return choice;
   if (choice.request.kind == Request::Kind::latest) {
     choice.request = by_number(choice.entry->version.series());

@@ -7,7 +7,6 @@
 #include "core/launch.hpp"
 #include "core/log.hpp"
 #include "core/tools.hpp"
-#include "install/lock_file.hpp"
 #include "platform/files.hpp"
 #include "toolkit/root_access.hpp"
 
@@ -18,15 +17,6 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::seconds longest_search(10);
-
-Request selected_request(const Context& context) {
-  try {
-    Warnings ignored;  // the hook reports them, and the error
-    return select(context, ignored).request;
-  } catch (const Error&) {
-    return {};
-  }
-}
 
 /// A call on a dead mount never returns, so the search runs in a thread that can be left behind.
 Index search_machine(const Context& context, const RefreshOptions& options,
@@ -58,7 +48,7 @@ Index index_for_shell(App& app, Warnings& warnings) {
   const auto deadline = Clock::now() + longest_search;
   if (auto broken = app.tolerate_broken_settings()) warnings.push_back(std::move(*broken));
   const Context& context = app.context();
-  const Request request = selected_request(context);
+  const Request request = select(context).selection.request;
   RefreshOptions options = app.refresh_options({.reach = Reach::wanted, .wanted = request});
   try {
     const Index stored = last_resort(context, options);
@@ -90,15 +80,11 @@ std::string shims_code(App& app, const Shell& shell) {
   variables.set("PATH", path_with_shims(index, variables));
   Changes changes;
   if (const std::string shim = nvcc_in(index.root.shims()); !can_run(shim)) {
-    Error error = cannot("run the shim", shim);
-    const Request request = selected_request(app.context());
-    try {
-      resolve({request}, index);
-    } catch (const Error& cause) {
-      error = cause;
-    }
+    const Error missing = cannot("run the shim", shim);
+    const Resolution resolution = resolve(select(app.context()), index);
+    const Error error = resolution.error.value_or(missing);
     warnings.push_back(error);
-    if (request.kind != Request::Kind::system) {
+    if (resolution.error || resolution.entry != nullptr) {
       variables.set("PATH", path_with({index.root.shims(),
                                        join_path(installation_prefix(), spare_placeholder, "bin")},
                                       index, variables, Look::everywhere));
@@ -113,17 +99,8 @@ std::string shims_code(App& app, const Shell& shell) {
 std::string hook_code(App& app, const Shell& shell, Occasion occasion, Voice voice) {
   Warnings warnings;
   Index index = index_for_shell(app, warnings);
-  const HookResult result =
-      run_hook(app.context(), index, app.settings(), occasion, std::move(warnings));
-  if (voice == Voice::reporting) {
-    log::warn(result.warnings);
-    if (const auto off = result.entry != nullptr ? off_the_lock(result.pin, *result.entry, index)
-                                                 : std::nullopt) {
-      log::warn(*off);
-    }
-    if (result.error) log::report(*result.error);
-  }
-  return shell.dialect->render(result.changes);
+  return shell.dialect->render(
+      run_hook(app.context(), index, app.settings(), occasion, voice, std::move(warnings)));
 }
 
 Strings shell_choices(App& /*app*/) {

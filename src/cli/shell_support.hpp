@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 
 #include "cli/app.hpp"
@@ -16,8 +15,6 @@ Index index_for_shell(App& app, Warnings& warnings);
 
 /// The code that puts only the shims on PATH.
 std::string shims_code(App& app, const Shell& shell);
-
-enum class Voice : std::uint8_t { silent, reporting };
 
 /// Runs the hook, reports what is news, and returns the code for the shell.
 std::string hook_code(App& app, const Shell& shell, Occasion occasion, Voice voice);

@@ -11,21 +11,6 @@
 #include "platform/child.hpp"
 
 namespace cudaenv {
-namespace {
-
-/// What the call will ask for, as far as can be told without the index.
-Request request_of(const ShimPlace& shim, Strings arguments, const Context& context) {
-  try {
-    if (const auto chosen = take_version_argument(arguments, 1)) return chosen->request;
-    if (!shim.home.empty() && has_directory(arguments.front())) return by_name(shim.home);
-    Warnings ignored;  // `plan_launch` reports them, and the error
-    return select(context, ignored, shim.home).request;
-  } catch (const Error&) {
-    return {};
-  }
-}
-
-}  // namespace
 
 int take_over(Context context, const Strings& words) {
   if (words.size() < 4) throw Error(cat("`", takeover_flag, "` is for cudaenv's own shims"));
@@ -39,7 +24,8 @@ int take_over(Context context, const Strings& words) {
   const Libraries libraries =
       is_build_tool(shim.tool) ? Libraries::set : libraries_for(app.settings(), app.context());
   const Strings arguments(words.begin() + 3, words.end());
-  const Request request = request_of(shim, arguments, app.context());
+  Strings rest = arguments;
+  const Request request = select_for_call(shim, rest, app.context()).selection.request;
   Index index = refresh(
       app.context(),
       app.refresh_options({.reach = shim.tool == "nvcc" ? Reach::wanted_and_gcc : Reach::wanted,

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/system_tool.hpp"
 #include "core/tools.hpp"
 #include "platform/files.hpp"
 
@@ -112,17 +113,6 @@ std::string windows_path(const Entry& entry, const Index& index, Variables varia
   return path_with(directories, index, variables, look);
 }
 
-}  // namespace
-
-std::string path_with(const Strings& directories, const Index& index, const Variables& variables,
-                      Look look) {
-  Strings path = search_path(variables);
-  std::erase_if(path, [&](const std::string& directory) { return index.owns(directory); });
-  const auto place = path.begin() + static_cast<std::ptrdiff_t>(ccache_reach(path, index, look));
-  path.insert(place, directories.begin(), directories.end());
-  return join_list(path);
-}
-
 Changes environment_for(std::string_view home_name, const Index& index, const Variables& variables,
                         Libraries libraries, Look look) {
   const std::string home = index.home(home_name);
@@ -175,6 +165,45 @@ Changes environment_for(std::string_view home_name, const Index& index, const Va
   return changes;
 }
 
+Changes environment_without_homes(const Index& index, const Variables& variables) {
+  const auto in_home = [&](const std::string& path) { return index.home_part(path).has_value(); };
+  Changes changes;
+  for (const auto& name : managed_variables()) {
+    Strings entries = split_list(variables.get(name));
+    if (std::erase_if(entries, in_home) == 0) continue;
+    changes.push_back({name, entries.empty() ? std::nullopt : std::optional(join_list(entries))});
+  }
+  return changes;
+}
+
+/// The system toolkit's home goes just ahead of `shims/` on PATH, so that a root derived from
+/// `which nvcc` is a whole toolkit.
+Changes environment_for_system(const Context& context, const Index& index) {
+  Changes changes = environment_without_homes(index, context.variables);
+  Context after = context;
+  apply_changes(changes, after.variables);
+
+  Strings path = search_path(after.variables);
+  const auto first = index.first_owned(path);
+  const Entry* entry = system_toolkit(after, index);
+  if (on_windows || first == path.end() || entry == nullptr) return changes;
+  path.insert(first, join_path(index.home(entry->name), "bin"));
+  std::erase_if(changes, [](const Change& change) { return change.name == "PATH"; });
+  changes.push_back({"PATH", join_list(path)});
+  return changes;
+}
+
+}  // namespace
+
+std::string path_with(const Strings& directories, const Index& index, const Variables& variables,
+                      Look look) {
+  Strings path = search_path(variables);
+  std::erase_if(path, [&](const std::string& directory) { return index.owns(directory); });
+  const auto place = path.begin() + static_cast<std::ptrdiff_t>(ccache_reach(path, index, look));
+  path.insert(place, directories.begin(), directories.end());
+  return join_list(path);
+}
+
 Strings managed_variables() {
   Strings names = words("PATH LD_LIBRARY_PATH CUDA_HOME CUDA_PATH CUDA_ROOT MW_NVCC_PATH CUDACXX");
   for (const auto& pointer : repointed_if_inherited) names.emplace_back(pointer.variable);
@@ -190,20 +219,14 @@ bool is_list_variable(std::string_view name) {
   return std::ranges::any_of(others, is_it) || std::ranges::any_of(directory_lists, is_it);
 }
 
-Changes standalone_environment(std::string_view home_name, const Index& index,
-                               Libraries libraries) {
-  return environment_for(home_name, index, Variables({"PATH="}), libraries, Look::where_likely);
-}
-
-Changes environment_without_homes(const Index& index, const Variables& variables) {
-  const auto in_home = [&](const std::string& path) { return index.home_part(path).has_value(); };
-  Changes changes;
-  for (const auto& name : managed_variables()) {
-    Strings entries = split_list(variables.get(name));
-    if (std::erase_if(entries, in_home) == 0) continue;
-    changes.push_back({name, entries.empty() ? std::nullopt : std::optional(join_list(entries))});
+Changes activate(const Resolution& resolution, const Context& context, const Index& index,
+                 Libraries libraries, Look look) {
+  if (resolution.yields) return environment_without_homes(index, context.variables);
+  if (resolution.entry == nullptr && !resolution.error) {
+    return environment_for_system(context, index);
   }
-  return changes;
+  return environment_for(resolution.error ? placeholder_name : resolution.entry->name, index,
+                         context.variables, libraries, look);
 }
 
 }  // namespace cudaenv

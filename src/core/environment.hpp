@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/index.hpp"
+#include "core/selection.hpp"
 #include "core/toolkit_path.hpp"
 #include "platform/variables.hpp"
 
@@ -15,19 +16,18 @@ namespace cudaenv {
 /// Whether to set LD_LIBRARY_PATH and CUDA_ROOT, which override the CUDA inside Python wheels.
 enum class Libraries : std::uint8_t { leave_out, set };
 
-/// What makes every tool use the home of this name and no other toolkit: the one definition for
-/// shims, `exec`, `env` and the hook. Applying it twice changes nothing, and applying it over
-/// another home's leaves nothing of that home.
-Changes environment_for(std::string_view home_name, const Index& index, const Variables& variables,
-                        Libraries libraries, Look look);
+/// What makes every tool use the resolution's toolkit and no other: the one definition for shims,
+/// `exec`, `env`, the hook and modulefiles. Applying it twice changes nothing, and applying it over
+/// another toolkit's leaves nothing of that one's home. An error gets the placeholder home.
+Changes activate(const Resolution& resolution, const Context& context, const Index& index,
+                 Libraries libraries, Look look = Look::everywhere);
 
-/// The same for an empty environment, for files that are read in another one.
-Changes standalone_environment(std::string_view home_name, const Index& index, Libraries libraries);
+/// A context with an empty environment, for files that are read in another one.
+inline Context blank_context(const Root& root) {
+  return {root, Variables({"PATH="})};
+}
 
-/// What takes every home out of the environment.
-Changes environment_without_homes(const Index& index, const Variables& variables);
-
-/// Every variable that `environment_for` may change, and whether one holds a list of directories.
+/// Every variable that `activate` may change, and whether one holds a list of directories.
 Strings managed_variables();
 bool is_list_variable(std::string_view name);
 

@@ -11,17 +11,13 @@ std::string fingerprint(const Context& context, const Strings& watched) {
   Strings facts{context.root.path};
   Strings paths = watched;
   paths.insert(paths.end(), {context.root.index_file(), context.root.config_file()});
-  try {
-    Warnings warnings;
-    const Selection selection = select(context, warnings);
-    facts.insert(facts.end(), {selection.request.str(), selection.set_by});
-    for (const auto& warning : warnings) facts.emplace_back(warning.what());
-    if (const auto venv = nearest_venv(context)) {
-      facts.push_back(*venv);
-      paths.push_back(*venv);
-    }
-  } catch (const Error& error) {
-    facts.emplace_back(error.what());
+  const Resolution selected = select(context);
+  append(facts, {selected.selection.request.str(), selected.selection.set_by,
+                 selected.error ? selected.error->what() : ""});
+  for (const auto& warning : selected.warnings) facts.emplace_back(warning.what());
+  if (const auto venv = context.directory.empty() ? std::nullopt : nearest_venv(context)) {
+    facts.push_back(*venv);
+    paths.push_back(*venv);
   }
   facts.push_back(stamp_of(paths));
   for (const auto& directory : {context.root.shims(), context.variables.get("MW_NVCC_PATH")}) {

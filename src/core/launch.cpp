@@ -17,8 +17,9 @@ using Source = Selection::Source;
 constexpr std::string_view depth_variable = "CUDAENV_DEPTH";
 constexpr std::int64_t deepest = 20;
 
-Error missing_tool(std::string_view tool, const Entry* entry, const Selection& selection,
-                   const Index& index) {
+Error missing_tool(std::string_view tool, const Resolution& resolution, const Index& index) {
+  const Entry* entry = resolution.entry;
+  const Selection& selection = resolution.selection;
   Strings owners;
   for (const auto& other : index.entries) {
     if (other.tool_path(tool) && index.is_usable(other)) owners.push_back(index.selector(&other));
@@ -67,29 +68,29 @@ std::optional<std::string> foreign_helper(std::string_view tool, const Context& 
   if (const Entry* owner = owner_of(nvcc_in(here), index)) {
     if (auto path = owner->tool_path(tool)) return path;
   }
-  return real_tool(tool, nullptr, {}, context, index);
+  return real_tool(tool, {}, context, index);
 }
 
-Selection selection_for(const ShimPlace& shim, bool by_path, const Context& context,
-                        const Index& index, Warnings& warnings) {
-  if (shim.home == placeholder_name) {
-    // The pin that could not be used may lie above the directory that this build started in.
-    Selection selection = select(context, warnings, shim.home);
-    if (selection.source != Source::own_home) resolve(selection, index, warnings);
-    if (selection.source != Source::own_home && !by_path) return selection;
+Resolution resolve_call(const ShimPlace& shim, Resolution selected, bool by_path,
+                        const Context& context, const Index& index) {
+  Resolution resolution = resolve(std::move(selected), index);
+  const Source source = resolution.selection.source;
+  // The pin that could not be used may lie above the directory that this build started in.
+  if (shim.home == placeholder_name &&
+      (source == Source::own_home ||
+       (by_path && source != Source::argument && !resolution.error))) {
     const std::string error = context.variables.get(error_variable);
     throw Error(error.empty() ? "this build was set up while its CUDA could not be used" : error,
                 "run `cudaenv version` in the project, then set the build up again");
   }
-  if (!by_path) return select(context, warnings, shim.home);
-
-  const Entry* own = index.named(shim.home);
-  if (own == nullptr) {
+  if (by_path && source == Source::own_home && index.named(shim.home) == nullptr) {
     throw Error(cat("the toolkit behind ", index.home(shim.home), " is gone"),
                 "choose one from `cudaenv versions`, then set the build up again");
   }
-  warn_if_selection_differs(*own, context, index, warnings);
-  return {by_name(own->name), Source::own_home, index.home(own->name)};
+  if (by_path && source == Source::own_home && resolution.entry != nullptr) {
+    warn_if_selection_differs(*resolution.entry, context, index, resolution.warnings);
+  }
+  return resolution;
 }
 
 void count_depth(const std::string& program, Variables& variables) {
@@ -125,47 +126,61 @@ void add_nvcc_path(const std::string& home, const HostGcc& host, Variables& vari
 
 }  // namespace
 
-void check_shims(const Entry& entry, const Index& index) {
+Resolution with_shims_checked(Resolution resolution, const Index& index) {
+  if (resolution.entry == nullptr) return resolution;
+  const Entry& entry = *resolution.entry;
   const std::string bin =
       on_windows ? index.root.shims() : join_path(index.home(entry.name), "bin");
   for (const auto& tool : entry.tool_names()) {
     const std::string shim = join_path(bin, program_file(tool));
     if (can_run(shim)) continue;
     const std::string message = cannot("run the shim", shim).what();
-    throw Error(
-        message,
-        is_program(shim)
-            ? "its file system is mounted `noexec`; set CUDAENV_ROOT to a directory on another"
-            : "run `cudaenv rehash`");
+    return {
+        resolution.selection, nullptr,
+        Error(
+            message,
+            is_program(shim)
+                ? "its file system is mounted `noexec`; set CUDAENV_ROOT to a directory on another"
+                : "run `cudaenv rehash`")};
   }
+  return resolution;
 }
 
-std::string real_tool(std::string_view tool, const Entry* entry, const Selection& selection,
-                      const Context& context, const Index& index) {
+std::string real_tool(std::string_view tool, const Resolution& resolution, const Context& context,
+                      const Index& index) {
+  const Entry* entry = resolution.require();
   auto path = entry != nullptr ? entry->tool_path(tool) : std::nullopt;
   if (!path) {
     path = find_system_tool(tool, context, index,
                             entry != nullptr ? Copies::outside_toolkits : Copies::any);
   }
-  if (!path) throw missing_tool(tool, entry, selection, index);
+  if (!path) throw missing_tool(tool, resolution, index);
   return *path;
+}
+
+Resolution select_for_call(const ShimPlace& shim, Strings& arguments, const Context& context) {
+  auto chosen = take_version_argument(arguments, 1);
+  if (!chosen && !shim.home.empty() && shim.home != placeholder_name &&
+      has_directory(arguments.front())) {
+    chosen = {by_name(shim.home), Source::own_home, context.root.home(shim.home)};
+  }
+  return select(context, chosen, shim.home);
 }
 
 Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& context,
                    const Index& index, Libraries libraries) {
-  Warnings warnings;
   const bool by_path = !shim.home.empty() && has_directory(arguments.front());
-  auto selection = take_version_argument(arguments, 1);
-  if (!selection && !by_path) {
+  Resolution selected = select_for_call(shim, arguments, context);
+  if (selected.selection.source != Source::argument && !by_path) {
     if (const auto helper = foreign_helper(shim.tool, context, index)) {
       log::debug("a foreign nvcc asked for ", shim.tool);
       return launch_untouched(*helper, std::move(arguments), context, index, {});
     }
   }
-  if (!selection) selection = selection_for(shim, by_path, context, index, warnings);
-
-  const Entry* entry = resolve(*selection, index, warnings);
-  std::string program = real_tool(shim.tool, entry, *selection, context, index);
+  Resolution resolution = resolve_call(shim, std::move(selected), by_path, context, index);
+  std::string program = real_tool(shim.tool, resolution, context, index);
+  const Entry* entry = resolution.entry;
+  Warnings& warnings = resolution.warnings;
   // The arguments of a debugger or a profiler are the user's program's, not a compiler's.
   const NvccArguments scanned =
       shim.tool == "nvcc" ? scan_nvcc_arguments(whole_nvcc_arguments(arguments, context.variables))
@@ -176,14 +191,14 @@ Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& cont
     return launch_untouched(program, std::move(arguments), context, index, std::move(warnings));
   }
   check_directories(scanned, *entry, context, index, warnings);
-  warn_if_linked_elsewhere(scanned, *selection, *entry, context, index, warnings);
+  warn_if_linked_elsewhere(scanned, resolution.selection, *entry, context, index, warnings);
 
-  Variables variables = context.variables;
+  Context next = context;
+  Variables& variables = next.variables;
   const bool lacks_msvc = on_windows && shim.tool == "nvcc" && !scanned.names_host_compiler &&
                           !add_captured_msvc(*entry, index, variables) &&
                           !only_asks_about_nvcc(arguments);
-  apply_changes(environment_for(entry->name, index, variables, libraries, Look::where_likely),
-                variables);
+  apply_changes(activate(resolution, next, index, libraries, Look::where_likely), variables);
   variables.set(version_variable, index.selector(entry));
   count_depth(program, variables);
   HostGcc host;

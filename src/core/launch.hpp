@@ -24,18 +24,22 @@ struct Launch {
   bool doubts_gcc = false;  ///< the manager may find a better host compiler
 };
 
+/// What a call of a shim asks for. A `+VERSION` is taken out of `arguments`.
+Resolution select_for_call(const ShimPlace& shim, Strings& arguments, const Context& context);
+
 /// Decides what a shim runs: the one definition for the shim and for the manager that takes over
 /// from it. `arguments` starts with the name that the shim was called by. Prints nothing, and
 /// throws if the call cannot go ahead.
 Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& context,
                    const Index& index, Libraries libraries);
 
-/// Throws, with the cause, if a shell would pass over the entry's shims to the next nvcc on PATH.
-void check_shims(const Entry& entry, const Index& index);
+/// The same resolution, with an error if a shell would pass over its shims to the next nvcc on
+/// PATH.
+Resolution with_shims_checked(Resolution resolution, const Index& index);
 
-/// The file that `tool` stands for under a selection. `entry` is null for `system`. Throws, with
+/// The file that `tool` stands for under a selection. Throws, with
 /// status 127, rather than take the tool from another toolkit.
-std::string real_tool(std::string_view tool, const Entry* entry, const Selection& selection,
-                      const Context& context, const Index& index);
+std::string real_tool(std::string_view tool, const Resolution& resolution, const Context& context,
+                      const Index& index);
 
 }  // namespace cudaenv

@@ -18,21 +18,20 @@ constexpr const char* exec_hint =
 
 void warn_if_selection_differs(const Entry& own, const Context& context, const Index& index,
                                Warnings& warnings) {
-  try {
-    const Selection selection = select(context, warnings, own.name);
-    const Entry* selected =
-        selection.is_system() ? system_toolkit(context, index) : index.find(selection.request);
-    if (is_same_toolkit(selected, own)) return;
-    warnings.emplace_back(
-        cat("this build runs CUDA ", own.name, " by its path, but ",
-            selected != nullptr ? selected->name : selection.request.str(), " is selected",
-            selection.origin_note()),
-        "set the build up again (`cudaenv exec cmake --fresh -B BUILD_DIR`), or run it with "
-        "`cudaenv exec COMMAND`");
-  } catch (const Error& error) {
-    warnings.emplace_back(
-        cat("this build runs CUDA ", own.name, " by its path, but ", error.what()), error.hint());
+  const Resolution asked = resolve(select(context, {}, own.name), index);
+  append(warnings, asked.warnings);
+  const Entry* selected = toolkit_behind(asked, context, index);
+  if (is_same_toolkit(selected, own)) return;
+  const std::string start = cat("this build runs CUDA ", own.name, " by its path, but ");
+  if (asked.error && asked.is_unreadable()) {
+    warnings.emplace_back(start + asked.error->what(), asked.error->hint());
+    return;
   }
+  warnings.emplace_back(
+      cat(start, selected != nullptr ? selected->name : asked.selection.request.str(),
+          " is selected", asked.selection.origin_note()),
+      "set the build up again (`cudaenv exec cmake --fresh -B BUILD_DIR`), or run it with "
+      "`cudaenv exec COMMAND`");
 }
 
 void check_directories(const NvccArguments& arguments, const Entry& entry, const Context& context,

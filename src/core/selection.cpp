@@ -149,39 +149,49 @@ std::optional<Selection> take_version_argument(Strings& arguments, size_t positi
   return selection;
 }
 
-Selection select(const Context& context, Warnings& warnings, std::string_view own_home) {
-  Selection selection = first_rule_that_applies(context, warnings, own_home);
-  if (log::debugging()) log::debug("selected ", selection.request.str(), selection.origin_note());
-  return selection;
+const Entry* Resolution::require() const {
+  if (error) throw Error(*error);
+  return entry;
 }
 
-const Entry* resolve(const Selection& selection, const Index& index, Warnings& warnings) {
-  if (selection.is_system()) return nullptr;
+Resolution select(const Context& context, const std::optional<Selection>& chosen,
+                  std::string_view own_home) {
+  Resolution found;
+  try {
+    found.selection = chosen ? *chosen : first_rule_that_applies(context, found.warnings, own_home);
+    if (log::debugging()) {
+      log::debug("selected ", found.selection.request.str(), found.selection.origin_note());
+    }
+  } catch (const Error& error) {
+    found.error = error;
+  }
+  return found;
+}
+
+Resolution resolve(Resolution selected, const Index& index) {
+  const Selection& selection = selected.selection;
+  if (selected.error || selected.yields || selection.is_system()) return selected;
   const Entry* entry = index.find(selection.request);
-  if (entry != nullptr && !index.is_usable(*entry)) throw unavailable(selection, {entry}, index);
   std::vector<const Entry*> passed_over;
   for (const auto& other : index.entries) {
     if (!other.here || !other.here->is_passed_over() || !other.matches(selection.request)) continue;
     passed_over.push_back(&other);
     if (entry != nullptr && other.here->is_fault() && other.version > entry->version) {
-      warnings.emplace_back(
+      selected.warnings.emplace_back(
           cat("using CUDA ", entry->name, " in place of ", other.name, ": ", other.here->cause));
     }
   }
-  if (entry == nullptr && index.fault) throw Error(*index.fault);
   if (entry == nullptr) {
-    throw passed_over.empty() ? not_installed(selection, index)
-                              : unavailable(selection, passed_over, index);
+    selected.error = index.fault           ? *index.fault
+                     : passed_over.empty() ? not_installed(selection, index)
+                                           : unavailable(selection, passed_over, index);
+  } else if (!index.is_usable(*entry)) {
+    selected.error = unavailable(selection, {entry}, index);
+  } else {
+    log::debug("the home is ", entry->name, ", for the toolkit in ", entry->toolkit);
+    selected.entry = entry;
   }
-  log::debug("the home is ", entry->name, ", for the toolkit in ", entry->toolkit);
-  return entry;
-}
-
-const Entry* resolve(const Selection& selection, const Index& index) {
-  Warnings warnings;
-  const Entry* entry = resolve(selection, index, warnings);
-  log::warn(warnings);
-  return entry;
+  return selected;
 }
 
 }  // namespace cudaenv

@@ -33,6 +33,22 @@ struct Selection {
   [[nodiscard]] std::string origin_note() const { return set_by_note(set_by); }
 };
 
+/// What is selected, by which rule, and which toolkit answers, or why none does. The shim, the hook
+/// and every command read this and decide nothing again.
+struct Resolution {
+  Selection selection{};         ///< from `nothing` also when it cannot be read
+  const Entry* entry = nullptr;  ///< null for `system`, and after an error
+  std::optional<Error> error{};
+  Warnings warnings{};
+  bool yields = false;  ///< the global selection gives way to a toolkit that the user chose later
+
+  /// `entry`. Throws the error, if there is one.
+  const Entry* require() const;
+  [[nodiscard]] bool is_unreadable() const {
+    return error && selection.source == Selection::Source::nothing;
+  }
+};
+
 /// The nearest `.venv`, looked for as a pin is.
 std::optional<std::string> nearest_venv(const Context& context);
 
@@ -42,13 +58,12 @@ std::optional<std::string> find_pin(const Context& context, Warnings& warnings);
 /// Removes a leading `+VERSION` from `arguments[position]`, if it is there.
 std::optional<Selection> take_version_argument(Strings& arguments, size_t position);
 
-/// Applies every rule but the first. `own_home` is the home that the calling shim is bound to.
-/// Throws if the rule that applies holds something unreadable.
-Selection select(const Context& context, Warnings& warnings, std::string_view own_home = {});
+/// The first half of a resolution, which needs no index: `chosen`, else what the other rules
+/// select. `own_home` is the home that the calling shim is bound to.
+Resolution select(const Context& context, const std::optional<Selection>& chosen = {},
+                  std::string_view own_home = {});
 
-/// The selected toolkit, or null for `system`. Throws if none that fits can be used here.
-const Entry* resolve(const Selection& selection, const Index& index, Warnings& warnings);
-/// The same, and prints the warnings.
-const Entry* resolve(const Selection& selection, const Index& index);
+/// The second half: finds the toolkit.
+Resolution resolve(Resolution selected, const Index& index);
 
 }  // namespace cudaenv

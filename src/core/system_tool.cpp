@@ -1,7 +1,7 @@
 #include "core/system_tool.hpp"
 
-#include "core/environment.hpp"
 #include "core/probing.hpp"
+#include "core/toolkit_path.hpp"
 #include "core/tools.hpp"
 #include "platform/files.hpp"
 
@@ -96,24 +96,10 @@ const Entry* system_toolkit(const Context& context, const Index& index) {
   return nvcc ? owner_of(*nvcc, index) : nullptr;
 }
 
-const Entry* toolkit_behind(const Selection& selection, const Context& context,
+const Entry* toolkit_behind(const Resolution& resolution, const Context& context,
                             const Index& index) {
-  return selection.is_system() ? system_toolkit(context, index) : resolve(selection, index);
-}
-
-Changes environment_for_system(const Context& context, const Index& index) {
-  Changes changes = environment_without_homes(index, context.variables);
-  Context after = context;
-  apply_changes(changes, after.variables);
-
-  Strings path = search_path(after.variables);
-  const auto first = index.first_owned(path);
-  const Entry* entry = system_toolkit(after, index);
-  if (on_windows || first == path.end() || entry == nullptr) return changes;
-  path.insert(first, join_path(index.home(entry->name), "bin"));
-  std::erase_if(changes, [](const Change& change) { return change.name == "PATH"; });
-  changes.push_back({"PATH", join_list(path)});
-  return changes;
+  return resolution.error || resolution.entry != nullptr ? resolution.entry
+                                                         : system_toolkit(context, index);
 }
 
 }  // namespace cudaenv

@@ -4,10 +4,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "core/context.hpp"
-#include "core/environment.hpp"
 #include "core/index.hpp"
 #include "core/selection.hpp"
 
@@ -41,11 +39,8 @@ const Entry* owner_of(const std::string& path, const Index& index);
 /// The known toolkit that `system` stands for.
 const Entry* system_toolkit(const Context& context, const Index& index);
 
-/// As `resolve`, but for `system` it gives that toolkit.
-const Entry* toolkit_behind(const Selection& selection, const Context& context, const Index& index);
-
-/// The environment for `system`: no home's variables, and the system toolkit's home just ahead of
-/// `shims/` on PATH, so that a root derived from `which nvcc` is a whole toolkit.
-Changes environment_for_system(const Context& context, const Index& index);
+/// The resolution's toolkit, or for `system` that one.
+const Entry* toolkit_behind(const Resolution& resolution, const Context& context,
+                            const Index& index);
 
 }  // namespace cudaenv

@@ -15,19 +15,14 @@ Examination::Examination(const Context& started_in, const RefreshOptions& option
   try {
     index = preview(context, options);
   } catch (const Error& error) {
-    root_error = error;
     index.fault = error;
   }
-  try {
-    selection = select(context, warnings);
-    const Entry* entry = toolkit_behind(*selection, context, index);
-    const auto found = entry != nullptr ? recognize(entry->toolkit, context) : std::nullopt;
-    if (!found) return;
-    contents = contents_of(*found);
-    toolkit = *entry;
-  } catch (const Error& error) {
-    selection_error = error;
-  }
+  resolution = resolve(select(context), index);
+  const Entry* entry = toolkit_behind(resolution, context, index);
+  const auto found = entry != nullptr ? recognize(entry->toolkit, context) : std::nullopt;
+  if (!found) return;
+  contents = contents_of(*found);
+  toolkit = entry;
 }
 
 std::optional<std::string> Examination::file(std::string_view in_home) const {
@@ -41,13 +36,15 @@ std::optional<std::string> Examination::file(std::string_view in_home) const {
 }
 
 std::string Examination::project() const {
-  return selection && selection->source == Selection::Source::pin ? parent_of(selection->set_by)
-                                                                  : context.directory;
+  const Selection& selection = resolution.selection;
+  return selection.source == Selection::Source::pin ? parent_of(selection.set_by)
+                                                    : context.directory;
 }
 
 std::string Examination::select_command(const std::string& what) const {
-  const auto source = selection ? selection->source : Selection::Source::pin;
-  if (source == Selection::Source::variable) return cat("cudaenv shell ", what);
+  if (resolution.selection.source == Selection::Source::variable) {
+    return cat("cudaenv shell ", what);
+  }
   if (project() == context.directory) return cat("cudaenv local ", what);
   return cat("(cd ", pasteable(project()), " && cudaenv local ", what, ")");
 }

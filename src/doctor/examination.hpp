@@ -25,17 +25,16 @@ struct Examination {
 
   const Context& context;
   Index index;
-  std::optional<Error> root_error;
-  Warnings warnings;
-  std::optional<Selection> selection;  ///< nothing if it cannot be read
-  std::optional<Error> selection_error;
+  Resolution resolution;
   /// The selected toolkit, or the one that `system` stands for.
-  std::optional<Entry> toolkit;
+  const Entry* toolkit = nullptr;
   Contents contents;
   Driver driver;
 
   /// Whether cudaenv, and not the machine, decides the toolkit.
-  [[nodiscard]] bool is_selected() const { return toolkit && selection && !selection->is_system(); }
+  [[nodiscard]] bool is_selected() const {
+    return toolkit != nullptr && resolution.entry != nullptr;
+  }
   /// The real file behind a path in the toolkit's home, if there is one.
   [[nodiscard]] std::optional<std::string> file(std::string_view in_home) const;
   /// The directory of the pin, else the working directory.

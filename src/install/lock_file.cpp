@@ -153,8 +153,12 @@ void write_lock(const std::string& path, const Lock& lock) {
   replace_file(path, text);
 }
 
-std::optional<Error> off_the_lock(const std::string& pin, const Entry& entry, const Index& index) {
-  const std::string path = join_path(parent_of(pin), lock_name);
+std::optional<Error> off_the_lock(const Resolution& resolution, const Index& index) {
+  if (resolution.entry == nullptr || resolution.selection.source != Selection::Source::pin) {
+    return std::nullopt;
+  }
+  const Entry& entry = *resolution.entry;
+  const std::string path = join_path(parent_of(resolution.selection.set_by), lock_name);
   try {
     const auto lock = read_lock(path);
     const Request locked = by_number(lock ? lock->release : Version{});

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/index.hpp"
+#include "core/selection.hpp"
 #include "install/plan.hpp"
 #include "platform/error.hpp"
 
@@ -34,7 +34,8 @@ std::optional<Lock> read_lock(const std::string& path);
 
 void write_lock(const std::string& path, const Lock& lock);
 
-/// A warning if there is a lock beside `pin` and `entry` is another release, with the way back.
-std::optional<Error> off_the_lock(const std::string& pin, const Entry& entry, const Index& index);
+/// A warning if there is a lock beside the pin and the toolkit is another release, with the way
+/// back.
+std::optional<Error> off_the_lock(const Resolution& resolution, const Index& index);
 
 }  // namespace cudaenv

@@ -4,8 +4,10 @@
 #include "compat/vcvars.hpp"
 #include "core/fingerprint.hpp"
 #include "core/launch.hpp"
+#include "core/log.hpp"
 #include "core/probing.hpp"
 #include "core/system_tool.hpp"
+#include "install/lock_file.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "shell/undo.hpp"
@@ -29,42 +31,12 @@ bool was_activated_later(const Context& context, const Index& index) {
          is_visible(join_path(parent_of(parent_of(*nvcc)), "conda-meta"));
 }
 
-struct Outcome {
-  Selection selection{};
-  const Entry* entry = nullptr;
-  std::optional<Error> error{};
-  bool yields = false;  ///< to a conda environment or a module
-};
-
-Outcome decide(const Context& context, const Index& index, Warnings& warnings) {
-  Outcome outcome;
-  try {
-    outcome.selection = select(context, warnings);
-    outcome.yields =
-        outcome.selection.source >= Source::global && was_activated_later(context, index);
-    const Entry* entry = outcome.yields ? nullptr : resolve(outcome.selection, index, warnings);
-    if (entry != nullptr) check_shims(*entry, index);
-    outcome.entry = entry;
-  } catch (const Error& error) {
-    outcome.error = error;
-  }
-  return outcome;
-}
-
-Changes changes_for(const Outcome& outcome, const Context& context, const Index& index,
-                    const Settings& settings) {
-  if (outcome.yields) return environment_without_homes(index, context.variables);
-  if (outcome.entry == nullptr && !outcome.error) return environment_for_system(context, index);
-  return environment_for(outcome.error ? placeholder_name : outcome.entry->name, index,
-                         context.variables, libraries_for(settings, context), Look::everywhere);
-}
-
 /// The paths whose change should run the hook again, beyond those that always do.
-Strings watched_paths(const Outcome& outcome, const Context& context, const Index& index) {
-  Strings watched = outcome.entry != nullptr ? outcome.entry->watched.items() : Strings{};
+Strings watched_paths(const Resolution& resolution, const Context& context, const Index& index) {
+  Strings watched = resolution.entry != nullptr ? resolution.entry->watched.items() : Strings{};
   // So that a toolkit that comes back is taken at the next prompt.
-  for (const auto& entry : outcome.error ? index.entries : std::vector<Entry>{}) {
-    if (entry.matches(outcome.selection.request) && !entry.watched.empty() &&
+  for (const auto& entry : resolution.error ? index.entries : std::vector<Entry>{}) {
+    if (entry.matches(resolution.selection.request) && !entry.watched.empty() &&
         index.availability(entry).state != Availability::State::excluded) {
       watched.push_back(entry.watched.items().front());
     }
@@ -78,10 +50,10 @@ Strings watched_paths(const Outcome& outcome, const Context& context, const Inde
   return watched;
 }
 
-std::string summary_of(const Outcome& outcome, const Warnings& warnings) {
-  std::string summary =
-      cat(outcome.selection.set_by, "\n", outcome.entry != nullptr ? outcome.entry->name : "", "\n",
-          outcome.error ? outcome.error->what() : "");
+std::string summary_of(const Resolution& resolution, const Warnings& warnings) {
+  std::string summary = cat(resolution.selection.set_by, "\n",
+                            resolution.entry != nullptr ? resolution.entry->name : "", "\n",
+                            resolution.error ? resolution.error->what() : "");
   for (const auto& warning : warnings) summary += warning.what();
   return digest(summary);
 }
@@ -94,8 +66,8 @@ std::string path_with_shims(const Index& index, const Variables& variables) {
   return path_with(directories, index, variables, Look::everywhere);
 }
 
-HookResult run_hook(const Context& context, Index& index, const Settings& settings,
-                    Occasion occasion, Warnings warnings) {
+Changes run_hook(const Context& context, Index& index, const Settings& settings, Occasion occasion,
+                 Voice voice, Warnings warnings) {
   Context next = context;
   Variables& variables = next.variables;
   Undo::decode(variables.get(undo_variable)).revert(variables);
@@ -106,38 +78,41 @@ HookResult run_hook(const Context& context, Index& index, const Settings& settin
     variables.set("PATH", path_with_shims(index, variables));
   }
 
-  const Outcome outcome = decide(next, index, warnings);
-  if (outcome.error) index.placeholder = placeholder_home(index);
+  Resolution resolution = select(next);
+  resolution.yields = !resolution.error && resolution.selection.source >= Source::global &&
+                      was_activated_later(next, index);
+  resolution = with_shims_checked(resolve(resolution, index), index);
+  append(warnings, resolution.warnings);
+  if (resolution.error) index.placeholder = placeholder_home(index);
   const Variables before = variables;
   try {
-    if (variables.find(with_msvc_variable) && !outcome.error) {
-      add_msvc(next, outcome.entry, variables);
+    if (variables.find(with_msvc_variable) && !resolution.error) {
+      add_msvc(next, resolution.entry, variables);
     }
   } catch (const Error& error) {
     warnings.push_back(error);
   }
-  apply_changes(changes_for(outcome, next, index, settings), variables);
+  apply_changes(activate(resolution, next, index, libraries_for(settings, next)), variables);
   const Undo undo(before, difference(before, variables), index);
   variables.set(undo_variable, undo.encode());
-  variables.set(error_variable, outcome.error
-                                    ? std::optional<std::string_view>(outcome.error->what())
+  variables.set(error_variable, resolution.error
+                                    ? std::optional<std::string_view>(resolution.error->what())
                                     : std::nullopt);
-  variables.set(seen_variable, fingerprint(next, watched_paths(outcome, next, index)));
+  variables.set(seen_variable, fingerprint(next, watched_paths(resolution, next, index)));
 
-  const std::string summary = summary_of(outcome, warnings);
+  const std::string summary = summary_of(resolution, warnings);
   const bool is_news = occasion == Occasion::start || variables.get(told_variable) != summary;
   variables.set(told_variable, summary);
-  HookResult result{difference(context.variables, variables), {}, {}};
-  if (!is_news) return result;
-
-  result.error = outcome.error;
-  result.warnings = std::move(warnings);
-  if (outcome.entry != nullptr && outcome.selection.source == Source::pin) {
-    result.pin = outcome.selection.set_by;
-    result.entry = outcome.entry;
-    append(result.warnings, stale_build_directories(parent_of(result.pin), *outcome.entry, index));
+  if (is_news && voice == Voice::reporting) {
+    log::warn(warnings);
+    if (resolution.entry != nullptr && resolution.selection.source == Source::pin) {
+      log::warn(stale_build_directories(parent_of(resolution.selection.set_by), *resolution.entry,
+                                        index));
+    }
+    if (const auto off = off_the_lock(resolution, index)) log::warn(*off);
+    if (resolution.error) log::report(*resolution.error);
   }
-  return result;
+  return difference(context.variables, variables);
 }
 
 }  // namespace cudaenv

@@ -35,7 +35,8 @@ std::string modulefile(const Entry& entry, const Index& index, Libraries librari
   std::string text =
       cat(header, "module-whatis ", tcl_word(cat("CUDA toolkit ", entry.version.str())),
           "\nconflict cuda\nsetenv ", module_variable, " ", tcl_word(home), "\n");
-  for (const auto& [name, value] : standalone_environment(entry.name, index, libraries)) {
+  for (const auto& [name, value] :
+       activate({.entry = &entry}, blank_context(index.root), index, libraries)) {
     // The first entry is the home's. The shims belong to each user's own root.
     text += is_list_variable(name)
                 ? cat("prepend-path ", name, " ", tcl_word(split_list(value.value_or("")).front()))

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/index.hpp"
+#include "core/environment.hpp"
 
 namespace cudaenv::test {
 
@@ -25,6 +25,13 @@ inline Index sample_index() {
   return {.root = {"/nowhere/root"},
           .root_spellings = List({"/nowhere/alias"}),
           .entries = {entry("10.0", {10, 0, 130}), entry("12.4", {12, 4, 131})}};
+}
+
+/// What activating the toolkit of this name changes.
+inline Changes changes_for(const Index& index, const char* name, const Variables& variables,
+                           Libraries libraries) {
+  return activate(resolve({{by_name(name), Selection::Source::pin}}, index),
+                  {index.root, variables}, index, libraries);
 }
 
 }  // namespace cudaenv::test

@@ -8,8 +8,7 @@ namespace cudaenv::test {
 namespace {
 
 Variables under(const char* home, Variables variables, Libraries libraries = Libraries::set) {
-  apply_changes(environment_for(home, sample_index(), variables, libraries, Look::everywhere),
-                variables);
+  apply_changes(changes_for(sample_index(), home, variables, libraries), variables);
   return variables;
 }
 

@@ -9,7 +9,7 @@ namespace {
 /// Applies a home, and returns what takes it back after a trip through a shell variable.
 Undo enter(Variables& variables, Libraries libraries = Libraries::set) {
   const Index index = sample_index();
-  const Changes changes = environment_for("12.4", index, variables, libraries, Look::everywhere);
+  const Changes changes = changes_for(index, "12.4", variables, libraries);
   const Undo undo(variables, changes, index);
   apply_changes(changes, variables);
   return Undo::decode(undo.encode());

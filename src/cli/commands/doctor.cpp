@@ -16,9 +16,10 @@ std::string severity_name(Severity severity) {
 Strings picture(const Examination& seen) {
   const Driver& driver = seen.driver;
   const Version reach = newest_cuda_for(driver);
-  std::vector<Strings> rows{
-      {"selection", seen.selection ? seen.selection->request.str() + seen.selection->origin_note()
-                                   : "cannot be read"}};
+  std::vector<Strings> rows{{"selection", !seen.resolution.is_unreadable()
+                                              ? seen.resolution.selection.request.str() +
+                                                    seen.resolution.selection.origin_note()
+                                              : "cannot be read"}};
   rows.push_back({"toolkit", seen.toolkit
                                  ? cat(seen.toolkit->version.str(), " in ", seen.toolkit->toolkit,
                                        " (", seen.toolkit->origin, ")")
@@ -66,10 +67,10 @@ void print_json(const Findings& findings) {
 /// As `cudaenv exec nvcc` would.
 void compile(App& app, const Examination& seen, Findings& findings) {
   try {
-    const Entry* entry = resolve(*seen.selection, app.index());
+    const Resolution resolution = resolve({seen.resolution.selection}, app.index());
     Variables variables = app.context().variables;
-    if (entry != nullptr) apply_changes(app.environment(entry), variables);
-    variables.set(version_variable, app.index().selector(entry));
+    if (resolution.require() != nullptr) apply_changes(app.activate(resolution), variables);
+    variables.set(version_variable, app.index().selector(resolution.entry));
     compile_trial(nvcc_in(app.root().shims()), variables, seen, findings);
   } catch (const Error& error) {
     findings.push_back({"compile", Severity::error, error.what(), "cudaenv rehash"});
@@ -84,11 +85,11 @@ int run(App& app, const Arguments& arguments) {
     findings.push_back({"bad-settings", Severity::error, broken->what(),
                         cat("$EDITOR ", pasteable(app.root().config_file()))});
   }
-  if (seen.root_error) {
+  if (seen.index.fault) {
     findings.push_back(
-        {"damaged-home", Severity::error, seen.root_error->what(), "cudaenv rehash"});
+        {"damaged-home", Severity::error, seen.index.fault->what(), "cudaenv rehash"});
   }
-  if (arguments.has("compile") && !seen.selection_error) compile(app, seen, findings);
+  if (arguments.has("compile") && !seen.resolution.error) compile(app, seen, findings);
   std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
 
   if (arguments.has("json")) {

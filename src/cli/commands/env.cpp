@@ -13,19 +13,14 @@ int run(App& app, const Arguments& arguments) {
     throw usage_error(command_named("env"), cat("write the version as `+", operands.front(), "`"));
   }
 
-  const Selection selection = app.selection(chosen);
-  const Index& index = app.index();
-  const Entry* entry = resolve(selection, index);
-  Changes changes;
-  if (!dialect.portable) {
-    changes = app.environment(entry, arguments.has("msvc"));
-  } else if (entry != nullptr) {
-    changes =
-        standalone_environment(entry->name, index, libraries_for(app.settings(), app.context()));
-  }
+  const Resolution resolution = app.resolve(chosen);
+  const Entry* entry = resolution.require();
+  Changes changes = dialect.portable ? activate(resolution, blank_context(app.root()), app.index(),
+                                                libraries_for(app.settings(), app.context()))
+                                     : app.activate(resolution, arguments.has("msvc"));
   // Otherwise nvcc would go on following the pin, and the variables would not.
   if (chosen) {
-    changes.push_back({std::string(version_variable), index.selector(entry)});
+    changes.push_back({std::string(version_variable), app.index().selector(entry)});
   }
   print(dialect.render(changes));
   return 0;

@@ -11,16 +11,15 @@ int run(App& app, const Arguments& arguments) {
   const auto chosen = take_version_argument(command, 0);
   if (command.empty()) throw usage_error(command_named("exec"), "the command is missing");
 
-  const Selection selection = app.selection(chosen);
+  const Resolution resolution = app.resolve(chosen);
   const Index& index = app.index();
-  const Entry* entry = resolve(selection, index);
   Variables variables = app.context().variables;
-  apply_changes(app.environment(entry, arguments.has("msvc")), variables);
-  variables.set(version_variable, index.selector(entry));
+  apply_changes(app.activate(resolution, arguments.has("msvc")), variables);
+  variables.set(version_variable, index.selector(resolution.entry));
 
   auto program = find_on_path(command.front(), variables);
   if (!program && has(all_tools(index), command.front())) {
-    program = real_tool(command.front(), entry, selection, app.context(), index);
+    program = real_tool(command.front(), resolution, app.context(), index);
   }
   if (!program) throw Error(cat("`", command.front(), "` is not on PATH"), {}, Error::not_found);
   replace_process({*program, command, variables});

@@ -40,8 +40,8 @@ int run(App& app, const Arguments& arguments) {
   if (operands.size() > (arguments.has("unset") ? 0U : 1U)) {
     throw usage_error(command_named("host-compiler"), "name one compiler, or give `--unset`");
   }
-  const Selection selection = app.selection(chosen);
-  const Entry* entry = resolve(selection, app.index());
+  const Resolution resolution = app.resolve(chosen);
+  const Entry* entry = resolution.require();
   if (entry == nullptr) {
     throw Error("under `system` nvcc is left alone", "select a toolkit first, or give `+VERSION`");
   }
@@ -60,7 +60,7 @@ int run(App& app, const Arguments& arguments) {
                           operands.empty()
                               ? std::nullopt
                               : std::optional(compiler_named(operands.front(), app.context())));
-    entry = resolve(selection, app.update());
+    entry = resolve({resolution.selection}, app.update()).require();
   }
   const HostCompilerReport report = examine_host_compiler(app.context(), app.index(), *entry, true);
   if (!changes) print_lines({report.description});

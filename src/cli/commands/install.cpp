@@ -94,7 +94,9 @@ Selection what_is_asked(App& app, const Arguments& arguments) {
   if (arguments.has("list") || arguments.has("from")) {
     return {{Request::Kind::latest}, Selection::Source::argument};
   }
-  return app.selection();
+  const Resolution resolution = app.resolve();
+  if (resolution.is_unreadable()) resolution.require();
+  return resolution.selection;
 }
 
 int run(App& app, const Arguments& arguments) {
@@ -124,7 +126,7 @@ int run(App& app, const Arguments& arguments) {
   const Entry* present = app.index().find(asked.request);
   if (asked.source != Selection::Source::argument && present != nullptr &&
       !shapes_toolkit(arguments) && !arguments.has("force") && !arguments.has("name")) {
-    resolve(asked, app.index());  // which throws if its storage is failing
+    resolve({asked}, app.index()).require();  // which throws if its storage is failing
     log::info(cat("CUDA ", present->name, " is already installed, in ", present->toolkit));
     return 0;
   }

@@ -12,7 +12,7 @@ int run(App& app, const Arguments& arguments) {
   }
   const Entry* entry = arguments.has("for")
                            ? &choose_for(targets_of(app, arguments), request, app.index())
-                           : resolve({request, Selection::Source::argument}, app.index());
+                           : app.resolve(request).require();
   print_lines({app.index().selector(entry)});
   return 0;
 }

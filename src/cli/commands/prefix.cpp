@@ -6,15 +6,14 @@ namespace {
 
 int run(App& app, const Arguments& arguments) {
   const auto typed = arguments.operand(0);
-  const Selection selection =
-      typed ? Selection{parse_request(*typed), Selection::Source::argument} : app.selection();
-  const Index& index = app.index(selection.request);
-  const Entry* entry = toolkit_behind(selection, app.context(), index);
+  const Resolution resolution = typed ? app.resolve(parse_request(*typed)) : app.resolve();
+  resolution.require();
+  const Entry* entry = toolkit_behind(resolution, app.context(), app.index());
   if (entry == nullptr) {
-    throw Error(cat("`system` is not a known toolkit", selection.origin_note()),
+    throw Error(cat("`system` is not a known toolkit", resolution.selection.origin_note()),
                 "select one from `cudaenv versions`");
   }
-  print_lines({index.home(entry->name)});
+  print_lines({app.index().home(entry->name)});
   return 0;
 }
 

@@ -6,7 +6,7 @@ namespace {
 
 int run(App& app, const Arguments& /*arguments*/) {
   const Index& index = app.update(Depth::everything);
-  for (const Entry* entry : index.usable()) check_shims(*entry, index);
+  for (const Entry* entry : index.usable()) with_shims_checked({.entry = entry}, index).require();
   return 0;
 }
 

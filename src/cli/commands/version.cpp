@@ -8,10 +8,9 @@ namespace cudaenv {
 namespace {
 
 int run(App& app, const Arguments& arguments) {
-  const Selection selection = app.selection();
+  const Resolution resolution = app.resolve();
   const Index& index = app.index();
-  const Entry* entry = resolve(selection, index);
-  if (entry != nullptr) check_shims(*entry, index);
+  const Entry* entry = with_shims_checked(resolution, index).require();
   const std::string name = entry != nullptr ? entry->name : "system";
   if (const auto other = nvcc_ahead_of_shims(app.context().variables, index);
       other && entry != nullptr) {
@@ -19,11 +18,10 @@ int run(App& app, const Arguments& arguments) {
               "`cudaenv exec` and, under the hook, a pin use the selected toolkit all the same");
   }
   if (arguments.has("json")) {
-    print_lines(
-        {describe_as_json(name, entry != nullptr ? entry : system_toolkit(app.context(), index),
-                          index, selection.set_by)});
+    print_lines({describe_as_json(name, toolkit_behind(resolution, app.context(), index), index,
+                                  resolution.selection.set_by)});
   } else {
-    print_lines({arguments.has("bare") ? name : name + selection.origin_note()});
+    print_lines({arguments.has("bare") ? name : name + resolution.selection.origin_note()});
   }
   return 0;
 }

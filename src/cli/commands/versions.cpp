@@ -9,22 +9,6 @@
 namespace cudaenv {
 namespace {
 
-struct Current {
-  std::optional<Selection> selection;  ///< nothing if it cannot be used
-  const Entry* entry = nullptr;
-};
-
-/// The list is most wanted when the selection is wrong, so that is only a warning.
-Current current(App& app) {
-  try {
-    const Selection selection = app.selection();
-    return {selection, resolve(selection, app.index())};
-  } catch (const Error& error) {
-    log::warn(error);
-    return {};
-  }
-}
-
 std::vector<const Entry*> shown(const Index& index, const Arguments& arguments) {
   std::vector<const Entry*> entries;
   for (const auto& entry : index.entries) {
@@ -47,20 +31,19 @@ std::uint64_t size_held(const Entry& entry, const Root& root) {
   });
 }
 
-Strings table(App& app, const Arguments& arguments) {
+Strings table(App& app, const Resolution& now, const Arguments& arguments) {
   const Index& index = app.index();
-  const Current now = current(app);
   std::vector<Strings> rows;
   const auto add_row = [&](const Entry* entry, const std::string& version,
                            const std::string& origin) {
-    const bool selected = now.selection && entry == now.entry;
+    const bool selected = !now.error && entry == now.entry;
     Strings& row = rows.emplace_back(
         Strings{cat(selected ? "* " : "  ", entry != nullptr ? entry->name : "system"), version});
     if (arguments.has("size")) {
       row.push_back(entry != nullptr ? format_size(size_held(*entry, index.root)) : "");
     }
     row.push_back(origin);
-    if (selected) row.emplace_back(trim(now.selection->origin_note()));
+    if (selected) row.emplace_back(trim(now.selection.origin_note()));
     if (entry != nullptr && !index.is_usable(*entry)) {
       row.push_back(cat("(unavailable here: ", index.availability(*entry).cause, ")"));
     }
@@ -81,9 +64,8 @@ Strings table(App& app, const Arguments& arguments) {
   return align(rows);
 }
 
-std::string json(App& app, const Arguments& arguments) {
+std::string json(App& app, const Resolution& now, const Arguments& arguments) {
   const Index& index = app.index();
-  const Current now = current(app);
   Strings objects;
   for (const Entry* entry : shown(index, arguments)) {
     JsonFields more;
@@ -96,26 +78,29 @@ std::string json(App& app, const Arguments& arguments) {
           json_string(index.is_usable(*entry) ? std::nullopt
                                               : std::optional(index.availability(*entry).cause)));
     }
-    const bool selected = now.selection && entry == now.entry;
+    const bool selected = !now.error && entry == now.entry;
     objects.push_back(
-        describe_as_json(entry->name, entry, index, selected ? now.selection->set_by : "", more));
+        describe_as_json(entry->name, entry, index, selected ? now.selection.set_by : "", more));
   }
   return json_array(objects);
 }
 
 int run(App& app, const Arguments& arguments) {
-  if (arguments.has("json")) {
-    print_lines({json(app, arguments)});
-  } else if (arguments.has("bare")) {
+  if (arguments.has("bare") && !arguments.has("json")) {
     std::vector<Strings> rows;
     for (const Entry* entry : shown(app.index(), arguments)) {
       rows.push_back(
           {entry->name, arguments.has("size") ? format_size(size_held(*entry, app.root())) : ""});
     }
     print_lines(align(rows));
-  } else {
-    print_lines(table(app, arguments));
+    return 0;
   }
+  app.index();  // with every home, not only the selected one
+  const Resolution now = app.resolve();
+  // The list is most wanted when the selection is wrong, so that is only a warning.
+  if (now.error) log::warn(*now.error);
+  print_lines(arguments.has("json") ? Strings{json(app, now, arguments)}
+                                    : table(app, now, arguments));
   return 0;
 }
 

@@ -10,10 +10,8 @@ int run(App& app, const Arguments& arguments) {
   if (operands.size() != 1 || has_directory(operands.front())) {
     throw usage_error(command_named("which"), "give the name of one tool");
   }
-  const Selection selection = app.selection(chosen);
-  const Index& index = app.index();
-  print_lines(
-      {real_tool(operands.front(), resolve(selection, index), selection, app.context(), index)});
+  const Resolution resolution = app.resolve(chosen);
+  print_lines({real_tool(operands.front(), resolution, app.context(), app.index())});
   return 0;
 }
 

@@ -29,7 +29,9 @@ void check_bad_variable(const Examination& seen, Findings& findings) {
   for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"}) {
     const std::string value = variables.get(name);
     const auto home = seen.index.home_part(value);
-    if (value.empty() || (home && home->name == placeholder_name && seen.selection_error)) continue;
+    if (value.empty() || (home && home->name == placeholder_name && seen.resolution.error)) {
+      continue;
+    }
     const std::string fault = fault_in(value, variables.get("CUDA_HOME"), seen);
     if (fault.empty()) continue;
     findings.push_back({"bad-variable", Severity::warning,

@@ -20,15 +20,14 @@ void check_damaged_home(const Examination& seen, Findings& findings) {
   }
   const auto missing = std::ranges::find_if(
       parts, [&](const std::string& part) { return !exists(join_path(home, part)); });
-  try {
-    if (missing != parts.end()) throw Error(cat(join_path(home, *missing), " is missing"));
-    check_shims(*seen.toolkit, seen.index);
-  } catch (const Error& error) {
-    const bool is_noexec = missing == parts.end() && has_shims(*seen.toolkit, seen.index.root);
-    findings.push_back({"damaged-home", Severity::error,
-                        is_noexec ? cat(error.what(), "\n", error.hint()) : error.what(),
-                        is_noexec ? "export CUDAENV_ROOT=DIRECTORY" : "cudaenv rehash"});
-  }
+  const auto error = missing != parts.end()
+                         ? Error(cat(join_path(home, *missing), " is missing"))
+                         : with_shims_checked({.entry = seen.toolkit}, seen.index).error;
+  if (!error) return;
+  const bool is_noexec = missing == parts.end() && has_shims(*seen.toolkit, seen.index.root);
+  findings.push_back({"damaged-home", Severity::error,
+                      cat(error->what(), is_noexec ? "\n" + error->hint() : ""),
+                      is_noexec ? "export CUDAENV_ROOT=DIRECTORY" : "cudaenv rehash"});
 }
 
 }  // namespace cudaenv

@@ -6,7 +6,7 @@
 namespace cudaenv {
 
 void check_lock(const Examination& seen, Findings& findings) {
-  if (!seen.selection || seen.selection->source != Selection::Source::pin) return;
+  if (seen.resolution.selection.source != Selection::Source::pin) return;
   const std::string path = join_path(seen.project(), lock_name);
   const auto report = [&](const std::string& message, const std::string& fix) {
     findings.push_back({"lock-differs", Severity::warning, message, fix});
@@ -14,7 +14,7 @@ void check_lock(const Examination& seen, Findings& findings) {
   try {
     const auto lock = read_lock(path);
     if (!lock || !seen.toolkit) return;
-    if (const auto off = off_the_lock(seen.selection->set_by, *seen.toolkit, seen.index)) {
+    if (const auto off = off_the_lock(seen.resolution, seen.index)) {
       report(off->what(), command_in(*off));
       return;
     }

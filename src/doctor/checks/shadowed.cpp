@@ -17,7 +17,7 @@ void check_shadowed(const Examination& seen, Findings& findings) {
   const Entry* first = owner_of(all.front(), seen.index);
   if (is_same_toolkit(first, *seen.toolkit)) return;
   // An environment that was activated later is meant to beat the global selection.
-  const bool is_global = seen.selection->source == Selection::Source::global;
+  const bool is_global = seen.resolution.selection.source == Selection::Source::global;
   findings.push_back(
       {"shadowed", is_global ? Severity::warning : Severity::error,
        cat("`nvcc` is not the selected CUDA ", seen.toolkit->name, ". In the order of PATH:\n",
