@@ -1,12 +1,12 @@
 #include "cli/app.hpp"
 
-#include "compat/python.hpp"
-#include "compat/vcvars.hpp"
 #include "core/installation.hpp"
 #include "core/launch.hpp"
 #include "core/log.hpp"
 #include "install/lock_file.hpp"
 #include "platform/files.hpp"
+#include "probe/python.hpp"
+#include "probe/vcvars.hpp"
 
 namespace cudaenv {
 namespace {
@@ -17,8 +17,7 @@ Root choose_root(const Context& context) {
   constexpr const char* hint = "set CUDAENV_ROOT to a plain absolute path, such as /opt/cudaenv";
   if (path.empty()) throw Error("neither CUDAENV_ROOT nor HOME is set", hint);
   if (!is_absolute(path)) throw Error(cat("the root `", path, "` is not an absolute path"), hint);
-  // nvcc pastes its own directory into shell commands, between double quotes, and into PATH.
-  if (const size_t at = path.find_first_of(on_windows ? "\";\t\r\n" : "$\":`\\\t\r\n");
+  if (const size_t at = path.find_first_of(conventions.forbidden_in_root);
       at != std::string::npos) {
     throw Error(cat("nvcc cannot run under the root ", path, ", because its path holds ",
                     path[at] < ' ' ? "a control character" : cat("`", path.substr(at, 1), "`")),

@@ -2,7 +2,6 @@
 
 #include "cli/for_flag.hpp"
 #include "compat/host_config.hpp"
-#include "compat/targets.hpp"
 #include "core/launch.hpp"
 #include "core/log.hpp"
 #include "core/pin.hpp"
@@ -10,6 +9,8 @@
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "platform/tree.hpp"
+#include "probe/driver.hpp"
+#include "probe/targets.hpp"
 
 namespace cudaenv {
 namespace {

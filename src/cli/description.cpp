@@ -1,23 +1,16 @@
 #include "cli/description.hpp"
 
-#include "config/json_text.hpp"
-
 namespace cudaenv {
 
-std::string describe_as_json(const std::string& name, const Entry* entry, const Index& index,
-                             const std::string& set_by, const JsonFields& more) {
-  const auto text = [](const std::string& value) {
-    return json_string(value.empty() ? std::nullopt : std::optional(value));
-  };
+Json::Fields describe(const std::string& name, const Entry* entry, const Index& index,
+                      const std::string& set_by) {
   const Entry known = entry != nullptr ? *entry : Entry{};
-  JsonFields fields{{"name", text(name)},
-                    {"version", text(known.version.str())},
-                    {"home", text(entry != nullptr ? index.home(known.name) : "")},
-                    {"toolkit", text(known.toolkit)},
-                    {"origin", text(known.origin)},
-                    {"set_by", text(set_by)}};
-  append(fields, more);
-  return json_object(fields);
+  return {{"name", name},
+          {"version", Json::or_null(known.version.str())},
+          {"home", Json::or_null(entry != nullptr ? index.home(known.name) : "")},
+          {"toolkit", Json::or_null(known.toolkit)},
+          {"origin", Json::or_null(known.origin)},
+          {"set_by", Json::or_null(set_by)}};
 }
 
 }  // namespace cudaenv

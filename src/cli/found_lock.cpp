@@ -1,6 +1,6 @@
 #include "cli/found_lock.hpp"
 
-#include "cli/wish.hpp"
+#include "cli/install_flags.hpp"
 #include "core/log.hpp"
 
 namespace cudaenv {

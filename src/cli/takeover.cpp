@@ -1,14 +1,14 @@
 #include "cli/takeover.hpp"
 
 #include "cli/app.hpp"
-#include "compat/host_compiler.hpp"
-#include "compat/python.hpp"
-#include "compat/vcvars.hpp"
 #include "core/launch.hpp"
 #include "core/log.hpp"
 #include "core/system_tool.hpp"
 #include "core/tools.hpp"
 #include "platform/child.hpp"
+#include "probe/host_compiler.hpp"
+#include "probe/python.hpp"
+#include "probe/vcvars.hpp"
 
 namespace cudaenv {
 

@@ -1,8 +1,5 @@
 #include "compat/host_config.hpp"
 
-#include "platform/files.hpp"
-#include "platform/path.hpp"
-
 namespace cudaenv {
 namespace {
 
@@ -32,17 +29,6 @@ void read_condition(const std::string& condition, CompilerLimits& limits) {
 }
 
 }  // namespace
-
-std::string read_host_config(const Strings& include_directories) {
-  for (const auto& directory : include_directories) {
-    // It moved into `crt` with 9.0, and left a header behind that only includes it.
-    for (const char* name : {"crt/host_config.h", "host_config.h"}) {
-      std::string text = is_absolute(directory) ? read_or_empty(join_path(directory, name)) : "";
-      if (!text.empty()) return text;
-    }
-  }
-  return {};
-}
 
 CompilerLimits parse_host_config(std::string_view text) {
   CompilerLimits limits;

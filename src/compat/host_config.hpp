@@ -7,9 +7,6 @@
 
 namespace cudaenv {
 
-/// The text of the first `host_config.h` with the compiler checks in these directories.
-std::string read_host_config(const Strings& include_directories);
-
 /// The limits that the text of a `host_config.h` enforces. It reads the conditions of the `#if`s
 /// that guard an `#error`, because the messages are sometimes wrong.
 CompilerLimits parse_host_config(std::string_view text);

@@ -133,4 +133,13 @@ std::string describe_span(const std::vector<Version>& toolkits) {
   return first == last ? first : cat(first, " to ", last);
 }
 
+Version newest_cuda_for(const Driver& driver) {
+  Version newest;
+  for (const auto& [series, known] : facts().series) {
+    const auto own = known.driver.find(driver.system);
+    if (own != known.driver.end() && driver.version >= own->second) newest = series;
+  }
+  return driver.newest_cuda.empty() ? newest : driver.newest_cuda;
+}
+
 }  // namespace cudaenv

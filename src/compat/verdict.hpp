@@ -4,12 +4,31 @@
 #include <string>
 #include <vector>
 
-#include "compat/driver.hpp"
 #include "compat/facts.hpp"
 
 // Whether a toolkit fits something else: the one definition for `doctor` and for `--for`. A release
 // that the table does not know, or a fact that is unverified, gives at most a warning.
 namespace cudaenv {
+
+struct Gpu {
+  std::string name;
+  Version capability;  ///< empty with a driver too old to tell
+};
+
+struct Driver {
+  Version version{};      ///< empty if there is none
+  std::string spelled{};  ///< with its leading zeros
+  /// Whose numbering it follows: `linux`, `windows` (under WSL too) or `jetson`, which has no
+  /// table.
+  std::string system = "linux";
+  Version newest_cuda{};  ///< as the driver itself says
+  std::string library_version{};
+  std::vector<Gpu> gpus{};
+  std::string trouble{};  ///< why nvidia-smi, which is there, did not answer
+};
+
+/// The newest series that the driver runs in full: its own word, else the table's.
+Version newest_cuda_for(const Driver& driver);
 
 enum class Severity : std::uint8_t { fine, note, warning, error };
 

@@ -20,7 +20,7 @@ std::string Context::absolute_path(std::string_view path) const {
 }
 
 std::string Context::user_home() const {
-  const std::string home = variables.get(on_windows ? "USERPROFILE" : "HOME");
+  const std::string home = variables.get(conventions.home_variable);
   return is_absolute(home) ? normalize(home) : "";
 }
 

@@ -28,7 +28,7 @@ constexpr std::array<Pointer, 12> repointed_if_inherited{{
     {"EBROOTCUDA", ""},
     {"CUDA_BIN_PATH", "bin"},
     {"CUDA_INC_PATH", "include"},
-    {"CUDA_LIB_PATH", "lib64"},
+    {"CUDA_LIB_PATH", conventions.libraries},
 }};
 
 constexpr std::array<std::string_view, 3> nvcc_variables{"NVCC", "PYTORCH_NVCC",
@@ -147,8 +147,7 @@ Changes environment_for(std::string_view home_name, const Index& index, const Va
 
   for (const auto& [name, target] : repointed_if_inherited) {
     if (variables.find(name)) {
-      changes.push_back({std::string(name),
-                         join_path(home, on_windows && target == "lib64" ? "lib/x64" : target)});
+      changes.push_back({std::string(name), join_path(home, target)});
     }
   }
   for (const auto name : nvcc_variables) {

@@ -6,7 +6,12 @@ namespace cudaenv::log {
 namespace {
 
 bool show_debug = false;
-Sink chosen_sink = nullptr;
+Sink chosen_sink = [](Level level, const std::string& text) {
+  const char* label = level == Level::debug     ? "debug: "
+                      : level == Level::warning ? "warning: "
+                                                : "";
+  write_to(Stream::err, cat("cudaenv: ", label, text, "\n"));
+};
 
 }  // namespace
 
@@ -19,7 +24,7 @@ std::string printable(std::string text) {
 
 void start(const Variables& variables, Sink sink) {
   show_debug = lower(variables.get("CUDAENV_LOG")) == "debug";
-  chosen_sink = sink;
+  if (sink != nullptr) chosen_sink = sink;
 }
 
 bool debugging() {
@@ -27,17 +32,8 @@ bool debugging() {
 }
 
 void write(Level level, std::string_view message, std::string_view hint) {
-  std::string text = "cudaenv: ";
-  if (level == Level::debug) text += "debug: ";
-  if (level == Level::warning) text += "warning: ";
-  text += replace_all(message, "\n", "\n  ");
-  if (!hint.empty()) text += cat("\n  hint: ", hint);
-  text = printable(std::move(text));
-  if (chosen_sink != nullptr) {
-    chosen_sink(level, text);
-  } else {
-    write_to(Stream::err, text + "\n");
-  }
+  chosen_sink(level, printable(cat(replace_all(message, "\n", "\n  "),
+                                   hint.empty() ? "" : "\n  hint: ", hint)));
 }
 
 }  // namespace cudaenv::log

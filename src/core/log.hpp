@@ -12,12 +12,13 @@
 // Messages for people. They all go to standard error.
 namespace cudaenv::log {
 
-enum class Level : std::uint8_t { debug, info, warning, error };
+/// Numbered as spdlog numbers them.
+enum class Level : std::uint8_t { debug = 1, info, warning, error };
 
-/// Prints one formatted message, which has no final newline.
+/// Prints one message, which has no label and no final newline.
 using Sink = void (*)(Level level, const std::string& text);
 
-/// Reads CUDAENV_LOG. Without a sink, messages are written as they are.
+/// Reads CUDAENV_LOG. The manager's sink is spdlog's; the shim, which links no library, has none.
 void start(const Variables& variables, Sink sink = nullptr);
 bool debugging();
 

@@ -4,6 +4,7 @@
 #include "core/system_tool.hpp"
 #include "doctor/checks/all.hpp"
 #include "platform/files.hpp"
+#include "probe/driver.hpp"
 #include "toolkit/identify.hpp"
 
 namespace cudaenv {

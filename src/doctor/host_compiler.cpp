@@ -1,11 +1,11 @@
 #include "doctor/host_compiler.hpp"
 
-#include "compat/host_compiler.hpp"
 #include "compat/host_config.hpp"
-#include "compat/visual_studio.hpp"
 #include "core/msvc_capture.hpp"
 #include "core/system_tool.hpp"
 #include "platform/files.hpp"
+#include "probe/host_compiler.hpp"
+#include "probe/visual_studio.hpp"
 #include "toolkit/identify.hpp"
 
 namespace cudaenv {

@@ -5,6 +5,6 @@
 namespace cudaenv {
 
 /// Says what will be downloaded. Throws if it cannot fit on the disk.
-void announce(const Site& site, const Decision& decision);
+void announce(const InstallContext& install, const Decision& decision);
 
 }  // namespace cudaenv

@@ -29,11 +29,11 @@ void add_application(const std::string& component, const std::string& tree,
 
 }  // namespace
 
-std::string unpack_archive(const Site& site, const Component& component, const std::string& file,
-                           const std::string& place) {
+std::string unpack_archive(const InstallContext& install, const Component& component,
+                           const std::string& file, const std::string& place) {
   const std::string what = cat("the archive ", base_name(component.url));
   create_directories(place);
-  const ChildResult result = run_child(site.program(
+  const ChildResult result = run_child(install.program(
       {"tar", "-x", "--no-same-owner", "--no-same-permissions", "-f", file, "-C", place}));
   // tar writes nothing outside `place`, but it would quietly move such a path inside.
   if (contains(result.err, "Removing leading") || contains(result.err, "'..'")) {

@@ -2,16 +2,16 @@
 
 #include <string>
 
-#include "install/plan.hpp"
-#include "install/site.hpp"
+#include "install/install_context.hpp"
+#include "install/recipe.hpp"
 
 // NVIDIA's redistributable archives.
 namespace cudaenv {
 
 /// Unpacks a verified archive into the new directory `place`, and returns its one top directory.
 /// Throws if it names a path outside.
-std::string unpack_archive(const Site& site, const Component& component, const std::string& file,
-                           const std::string& place);
+std::string unpack_archive(const InstallContext& install, const Component& component,
+                           const std::string& file, const std::string& place);
 
 /// Moves an unpacked component into a toolkit.
 void add_to_toolkit(const std::string& component, const std::string& tree,

@@ -14,10 +14,10 @@ constexpr std::uint64_t unknown_size_limit = 16'000'000'000;
 
 constexpr size_t checksum_digits = 16;
 
-std::string cached_path(const Site& site, const Component& component) {
+std::string cached_path(const InstallContext& install, const Component& component) {
   // A file that the user supplied is used where it is.
   if (is_absolute(component.url)) return component.url;
-  return join_path(site.downloads(),
+  return join_path(install.downloads(),
                    cat(component.sha256.substr(0, checksum_digits), "-", base_name(component.url)));
 }
 
@@ -83,9 +83,9 @@ std::uint64_t clean_cache(const Root& root) {
   return size;
 }
 
-std::string fetch_verified(const Site& site, const Component& component,
+std::string fetch_verified(const InstallContext& install, const Component& component,
                            const DownloadWatcher& watcher) {
-  std::string path = cached_path(site, component);
+  std::string path = cached_path(install, component);
   if (exists(path)) {
     if (is_absolute(component.url) || sha256_of_file(path) == component.sha256) {
       watcher(component.size);
@@ -97,22 +97,22 @@ std::string fetch_verified(const Site& site, const Component& component,
   if (component.url.empty()) {
     throw Error(cat("no download is known for CUDA ", component.version), "add `--from FILE`");
   }
-  if (site.offline) {
+  if (install.offline) {
     throw Error(cat(base_name(component.url), " is not in the cache"),
                 "run it once without `--offline`");
   }
 
-  create_directories(site.downloads());
+  create_directories(install.downloads());
   const std::string part = path + ".part";
   // What an earlier run left may be the wrong bytes, so that deserves a second try from the start.
   for (bool resumed = exists(part);; resumed = false) {
-    const std::uint64_t present = cached_bytes(site, component);
+    const std::uint64_t present = cached_bytes(install, component);
     watcher(present);
     if (present == 0 || present != component.size) {
-      download(site, component.url, part, component.size > 0 ? component.size : unknown_size_limit,
-               watcher);
+      download(install, component.url, part,
+               component.size > 0 ? component.size : unknown_size_limit, watcher);
     }
-    watcher(cached_bytes(site, component));
+    watcher(cached_bytes(install, component));
     const std::string found = exists(part) ? sha256_of_file(part) : "nothing";
     if (found == component.sha256) break;
     remove_tree(part);
@@ -125,8 +125,8 @@ std::string fetch_verified(const Site& site, const Component& component,
   return path;
 }
 
-std::uint64_t cached_bytes(const Site& site, const Component& component) {
-  const std::string path = cached_path(site, component);
+std::uint64_t cached_bytes(const InstallContext& install, const Component& component) {
+  const std::string path = cached_path(install, component);
   return tree_size(exists(path) ? resolved(path) : path + ".part");
 }
 

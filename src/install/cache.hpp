@@ -4,14 +4,14 @@
 #include <string>
 
 #include "install/download.hpp"
-#include "install/plan.hpp"
+#include "install/recipe.hpp"
 
 // Verified downloads, kept under their checksums. The caller holds the installation lock.
 namespace cudaenv {
 
 /// The path of the component's file, with its checksum verified just now. Downloads what is
 /// missing.
-std::string fetch_verified(const Site& site, const Component& component,
+std::string fetch_verified(const InstallContext& install, const Component& component,
                            const DownloadWatcher& watcher);
 
 /// Where the conda client keeps its packages, unless the user has named a place. It is made, and
@@ -27,6 +27,6 @@ Strings cached_paths(const Root& root);
 std::uint64_t clean_cache(const Root& root);
 
 /// How much of the component the cache holds.
-std::uint64_t cached_bytes(const Site& site, const Component& component);
+std::uint64_t cached_bytes(const InstallContext& install, const Component& component);
 
 }  // namespace cudaenv

@@ -16,38 +16,39 @@ namespace {
 constexpr const char* reach_hint = "check that the conda client can reach the channel";
 
 /// The user's own package cache if they have named one, else one that `cudaenv cache` looks after.
-std::string package_cache(const Site& site) {
-  const Strings chosen = words(site.context.variables.get("CONDA_PKGS_DIRS"), ",");
-  return chosen.empty() ? conda_package_cache(site.context.root) : chosen.front();
+std::string package_cache(const InstallContext& install) {
+  const Strings chosen = words(install.context.variables.get("CONDA_PKGS_DIRS"), ",");
+  return chosen.empty() ? conda_package_cache(install.context.root) : chosen.front();
 }
 
-Invocation client_call(const Site& site, const std::string& command, const Strings& more) {
-  const auto client = find_conda_client(site);
+Invocation client_call(const InstallContext& install, const std::string& command,
+                       const Strings& more) {
+  const auto client = find_conda_client(install);
   if (!client) {
     throw Error("the source `conda-forge` needs micromamba, mamba or conda, and none is on PATH",
                 "install micromamba, or use `--source nvidia`");
   }
-  check_owner(site.context.root);
+  check_owner(install.context.root);
   Strings arguments{*client, command, "--override-channels", "-c", "conda-forge"};
-  if (site.offline) arguments.emplace_back("--offline");
+  if (install.offline) arguments.emplace_back("--offline");
   append(arguments, more);
-  Invocation call = site.program(std::move(arguments));
+  Invocation call = install.program(std::move(arguments));
   Variables& variables = call.variables;
-  if (!variables.find("CONDA_PKGS_DIRS")) variables.set("CONDA_PKGS_DIRS", package_cache(site));
+  if (!variables.find("CONDA_PKGS_DIRS")) variables.set("CONDA_PKGS_DIRS", package_cache(install));
   if (!variables.find("MAMBA_ROOT_PREFIX")) {
-    variables.set("MAMBA_ROOT_PREFIX", join_path(site.context.root.cache(), "conda"));
+    variables.set("MAMBA_ROOT_PREFIX", join_path(install.context.root.cache(), "conda"));
   }
   variables.set("CONDA_REGISTER_ENVS", "false");
   variables.set("CONDA_CREATE_DEFAULT_PACKAGES", "");
   // Without it, old releases of Python cannot read a path that is not ASCII.
-  variables.set("LC_ALL", site.context.variables.find("LC_ALL"));
+  variables.set("LC_ALL", install.context.variables.find("LC_ALL"));
   log::debug("running ", join(call.arguments, " "));
   return call;
 }
 
-JsonValue ask(const Site& site, const std::string& command, Strings more) {
+JsonValue ask(const InstallContext& install, const std::string& command, Strings more) {
   more.insert(more.begin(), "--json");
-  ChildResult result = run_child(client_call(site, command, more));
+  ChildResult result = run_child(client_call(install, command, more));
   JsonValue answer = JsonValue::parse(result.out);
   if (result.status == 0 && answer.is_object() && answer["success"].text() != "false") {
     return answer;
@@ -91,13 +92,13 @@ CondaPackage package_in(const std::string& file) {
 
 }  // namespace
 
-std::optional<std::string> find_conda_client(const Site& site) {
+std::optional<std::string> find_conda_client(const InstallContext& install) {
   for (const char* name : {"micromamba", "mamba", "conda"}) {
-    if (auto path = find_trusted(name, site.context.variables)) return path;
+    if (auto path = find_trusted(name, install.context.variables)) return path;
   }
   // Often they are shell functions only.
   for (const char* variable : {"MAMBA_EXE", "CONDA_EXE"}) {
-    const std::string path = site.context.variables.get(variable);
+    const std::string path = install.context.variables.get(variable);
     if (is_absolute(path) && can_run(path)) return path;
   }
   return std::nullopt;
@@ -107,8 +108,8 @@ std::string exact_specification(const Component& package) {
   return cat(package.name, "==", package.version, "=", package.edition);
 }
 
-std::vector<Version> conda_versions(const Site& site, const std::string& package) {
-  const JsonValue answer = ask(site, "search", {package});
+std::vector<Version> conda_versions(const InstallContext& install, const std::string& package) {
+  const JsonValue answer = ask(install, "search", {package});
   std::set<Version> versions;
   for (const auto& records : {answer["result"]["pkgs"], answer[package]}) {
     for (const auto& record : records.items()) {
@@ -121,10 +122,11 @@ std::vector<Version> conda_versions(const Site& site, const std::string& package
   return {versions.begin(), versions.end()};
 }
 
-std::vector<CondaPackage> conda_solve(const Site& site, const Strings& specifications) {
-  Strings more{"--dry-run", "-y", "-p", join_path(site.context.root.cache(), "conda/planned")};
+std::vector<CondaPackage> conda_solve(const InstallContext& install,
+                                      const Strings& specifications) {
+  Strings more{"--dry-run", "-y", "-p", join_path(install.context.root.cache(), "conda/planned")};
   append(more, specifications);
-  const JsonValue answer = ask(site, "create", more);
+  const JsonValue answer = ask(install, "create", more);
   const JsonValue actions = answer["actions"];
 
   std::vector<CondaPackage> packages;
@@ -138,7 +140,7 @@ std::vector<CondaPackage> conda_solve(const Site& site, const Strings& specifica
       }
     }
     if (package.component.sha256.empty()) {
-      package = package_in(join_path(package_cache(site), stem, "info/repodata_record.json"));
+      package = package_in(join_path(package_cache(install), stem, "info/repodata_record.json"));
     }
     if (!is_sha256(package.component.sha256)) {
       throw Error(cat("conda-forge gives no SHA-256 for ", stem));
@@ -149,7 +151,8 @@ std::vector<CondaPackage> conda_solve(const Site& site, const Strings& specifica
   return packages;
 }
 
-void conda_create(const Site& site, const Components& packages, const std::string& prefix) {
+void conda_create(const InstallContext& install, const Components& packages,
+                  const std::string& prefix) {
   // On a terminal the client shows its own progress.
   const bool visible = is_terminal(Stream::err) && is_terminal(Stream::out);
   Strings more{"-y", "-p", prefix};
@@ -158,7 +161,7 @@ void conda_create(const Site& site, const Components& packages, const std::strin
     more.push_back(exact_specification(package));
   }
   const ChildResult result =
-      run_child(client_call(site, "create", more), {.share_streams = visible});
+      run_child(client_call(install, "create", more), {.share_streams = visible});
   if (result.status != 0) throw Error(cat("the conda client failed\n", last_words(result)));
   for (const auto& package : packages) {
     const std::string record = join_path(prefix, "conda-meta", package_stem(package) + ".json");
@@ -168,8 +171,8 @@ void conda_create(const Site& site, const Components& packages, const std::strin
   }
 }
 
-std::uint64_t conda_cached_bytes(const Site& site, const Component& package) {
-  return exists(join_path(package_cache(site), package_stem(package))) ? package.size : 0;
+std::uint64_t conda_cached_bytes(const InstallContext& install, const Component& package) {
+  return exists(join_path(package_cache(install), package_stem(package))) ? package.size : 0;
 }
 
 }  // namespace cudaenv

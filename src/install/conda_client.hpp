@@ -4,14 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "install/plan.hpp"
-#include "install/site.hpp"
+#include "install/install_context.hpp"
+#include "install/recipe.hpp"
 
 // micromamba, mamba or conda, which speaks conda's protocol for us. The channel is named, never
 // addressed, so the site's own conda mirror applies. Nothing is activated.
 namespace cudaenv {
 
-std::optional<std::string> find_conda_client(const Site& site);
+std::optional<std::string> find_conda_client(const InstallContext& install);
 
 struct CondaPackage {
   Component component;  ///< its edition is the build
@@ -22,14 +22,15 @@ struct CondaPackage {
 std::string exact_specification(const Component& package);
 
 /// The versions of one package.
-std::vector<Version> conda_versions(const Site& site, const std::string& package);
+std::vector<Version> conda_versions(const InstallContext& install, const std::string& package);
 
 /// What an environment with these specifications would hold. Throws NotFound if there can be none.
-std::vector<CondaPackage> conda_solve(const Site& site, const Strings& specifications);
+std::vector<CondaPackage> conda_solve(const InstallContext& install, const Strings& specifications);
 
 /// Creates an environment of exactly these packages, and checks their checksums.
-void conda_create(const Site& site, const Components& packages, const std::string& prefix);
+void conda_create(const InstallContext& install, const Components& packages,
+                  const std::string& prefix);
 
-std::uint64_t conda_cached_bytes(const Site& site, const Component& package);
+std::uint64_t conda_cached_bytes(const InstallContext& install, const Component& package);
 
 }  // namespace cudaenv

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "core/log.hpp"
-#include "install/plan.hpp"
+#include "install/recipe.hpp"
 #include "platform/files.hpp"
 #include "platform/tree.hpp"
 #include "toolkit/root_access.hpp"
@@ -26,8 +26,8 @@ enum Curl : std::uint8_t {
   too_large = 63,
 };
 
-Strings curl_command(const Site& site, const std::string& url, const Strings& more) {
-  const std::string& seconds = site.settings["timeout"].value;
+Strings curl_command(const InstallContext& install, const std::string& url, const Strings& more) {
+  const std::string& seconds = install.settings["timeout"].value;
   Strings command = words("curl --silent --show-error --fail --location --globoff --speed-limit 1");
   command.insert(command.end(),
                  {"--speed-time", seconds, "--connect-timeout", seconds, "--proto-redir",
@@ -52,8 +52,8 @@ std::string failure(const std::string& url, std::string_view cause) {
 }
 
 /// Throws for a failure that another try cannot cure. Otherwise returns its cause.
-std::string passing_cause(const Site& site, const ChildResult& result, std::int64_t http,
-                          const std::string& url, const std::string& path) {
+std::string passing_cause(const InstallContext& install, const ChildResult& result,
+                          std::int64_t http, const std::string& url, const std::string& path) {
   const std::string answer = cat("the server answered HTTP ", std::to_string(http));
   if (result.status == no_such_file) throw NotFound(failure(url, "there is no such file"));
   if (result.status == http_error && (http == 404 || http == 410)) {
@@ -69,7 +69,7 @@ std::string passing_cause(const Site& site, const ChildResult& result, std::int6
   }
   if (result.status == http_error) return answer;
   if (result.status == timed_out) {
-    return cat("the connection stalled for ", site.settings["timeout"].value, " seconds");
+    return cat("the connection stalled for ", install.settings["timeout"].value, " seconds");
   }
   return last_words(result);
 }
@@ -82,12 +82,12 @@ std::string shown_url(const std::string& url) {
   return at == std::string::npos ? url : url.substr(0, host) + url.substr(at + 1);
 }
 
-void download(const Site& site, const std::string& url, const std::string& path,
+void download(const InstallContext& install, const std::string& url, const std::string& path,
               std::uint64_t limit, const DownloadWatcher& watcher) {
   const Invocation curl =
-      site.program(curl_command(site, url,
-                                {"--continue-at", "-", "--max-filesize", std::to_string(limit),
-                                 "--write-out", "%{http_code}", "--output", path}));
+      install.program(curl_command(install, url,
+                                   {"--continue-at", "-", "--max-filesize", std::to_string(limit),
+                                    "--write-out", "%{http_code}", "--output", path}));
   const auto keep_going = [&] {
     const std::uint64_t size = size_of(path);
     return size <= limit && (!watcher || watcher(size));
@@ -109,7 +109,7 @@ void download(const Site& site, const std::string& url, const std::string& path,
     const bool cannot_resume =
         result.status == no_ranges || result.status == bad_resume || http == 416;
     const std::string cause = cannot_resume ? "the server cannot resume a download"
-                                            : passing_cause(site, result, http, url, path);
+                                            : passing_cause(install, result, http, url, path);
     fruitless = size_of(path) > furthest ? 0 : fruitless + 1;
     furthest = std::max(furthest, size_of(path));
     if (fruitless >= most_fruitless_tries + (was_answered ? 1 : 0) || tries == most_tries) {
@@ -126,21 +126,21 @@ void download(const Site& site, const std::string& url, const std::string& path,
   }
 }
 
-std::string download_text(const Site& site, const std::string& url,
+std::string download_text(const InstallContext& install, const std::string& url,
                           const std::function<void(const std::string&)>& check) {
-  const std::string directory = join_path(site.context.root.cache(), "manifests");
+  const std::string directory = join_path(install.context.root.cache(), "manifests");
   const std::string kept = join_path(directory, cat(digest(url), "-", base_name(url)));
-  if (site.offline) {
+  if (install.offline) {
     if (auto text = read_file(kept, text_limit)) return std::move(*text);
     throw NotFound(cat(shown_url(url), " is not in the cache"), "run it once without `--offline`");
   }
   const ScratchDirectory scratch;
   const std::string draft = join_path(scratch.path(), "text");
-  download(site, url, draft, text_limit);
+  download(install, url, draft, text_limit);
   std::string text = read_file(draft, text_limit).value_or("");
   if (check) check(text);
   try {
-    check_owner(site.context.root);
+    check_owner(install.context.root);
     create_directories(directory);
     if (read_file(kept, text_limit) != text) replace_file(kept, text);
   } catch (const Error& error) {
@@ -149,10 +149,10 @@ std::string download_text(const Site& site, const std::string& url,
   return text;
 }
 
-std::uint64_t remote_size(const Site& site, const std::string& url) {
-  if (site.offline) return 0;
+std::uint64_t remote_size(const InstallContext& install, const std::string& url) {
+  if (install.offline) return 0;
   const std::string headers =
-      lower(run_child(site.program(curl_command(site, url, {"--head"}))).out);
+      lower(run_child(install.program(curl_command(install, url, {"--head"}))).out);
   const size_t last = headers.rfind("content-length:");
   if (last == std::string::npos || contains(headers.substr(last), "\nhttp/")) return 0;
   const auto size = parse_number(line_after(headers.substr(last), ":").value_or(""));

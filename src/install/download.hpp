@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "install/site.hpp"
+#include "install/install_context.hpp"
 
 // Fetching with curl, which keeps the site's proxies and certificates. Failures that may pass are
 // tried again a few times. Each function throws Unreachable, NotFound or an Error that names the
@@ -15,16 +15,16 @@ namespace cudaenv {
 using DownloadWatcher = std::function<bool(std::uint64_t bytes)>;
 
 /// Completes the file at `path`, going on from what it holds. Refuses more than `limit` bytes.
-void download(const Site& site, const std::string& url, const std::string& path,
+void download(const InstallContext& install, const std::string& url, const std::string& path,
               std::uint64_t limit, const DownloadWatcher& watcher = {});
 
 /// A manifest or a listing of at most 16 MiB. Once `check` has accepted it, it is kept for use
 /// offline.
-std::string download_text(const Site& site, const std::string& url,
+std::string download_text(const InstallContext& install, const std::string& url,
                           const std::function<void(const std::string&)>& check = {});
 
 /// Zero if the server does not say.
-std::uint64_t remote_size(const Site& site, const std::string& url);
+std::uint64_t remote_size(const InstallContext& install, const std::string& url);
 
 /// `url` without a password that it may hold.
 std::string shown_url(const std::string& url);

@@ -14,22 +14,22 @@ bool is_whole(const Installed& toolkit, const Index& index) {
   if (entry != nullptr && index.availability(*entry).is_fault()) {
     throw Error(index.availability(*entry).cause);
   }
-  return toolkit.plan && entry != nullptr && index.is_usable(*entry);
+  return toolkit.recipe && entry != nullptr && index.is_usable(*entry);
 }
 
-std::string default_name(const Plan& plan, const Index& index) {
-  return free_name(plan.release.str(), plan.source,
+std::string default_name(const Recipe& recipe, const Index& index) {
+  return free_name(recipe.release.str(), recipe.source,
                    [&](const std::string& name) { return is_free_name(name, index); });
 }
 
 /// Variants that the user named are touched only by their names.
 bool has_default_name(const Installed& toolkit) {
   const std::string& name = toolkit.registration.name;
-  return name == toolkit.plan->release.str() ||
-         name.starts_with(cat(toolkit.plan->release.str(), "-", toolkit.plan->source));
+  return name == toolkit.recipe->release.str() ||
+         name.starts_with(cat(toolkit.recipe->release.str(), "-", toolkit.recipe->source));
 }
 
-/// The installed toolkit that a wish for `release` means.
+/// The installed toolkit that a request for `release` means.
 std::optional<Installed> find_installed(const Root& root, const Version& release,
                                         const std::optional<std::string>& source,
                                         const std::optional<std::string>& name,
@@ -37,30 +37,33 @@ std::optional<Installed> find_installed(const Root& root, const Version& release
   std::optional<Installed> best;
   for (auto& toolkit : installed_toolkits(root)) {
     if (name && lower(toolkit.registration.name) == lower(*name)) return toolkit;
-    if (name || !toolkit.plan || !has_default_name(toolkit) ||
-        (source && toolkit.plan->source != *source)) {
+    if (name || !toolkit.recipe || !has_default_name(toolkit) ||
+        (source && toolkit.recipe->source != *source)) {
       continue;
     }
     const Entry* entry = index.named(toolkit.registration.name);
-    const bool fits = toolkit.plan->release.starts_with(release) ||
+    const bool fits = toolkit.recipe->release.starts_with(release) ||
                       (entry != nullptr && entry->version == release);
-    if (fits && (!best || toolkit.plan->release > best->plan->release)) best = std::move(toolkit);
+    if (fits && (!best || toolkit.recipe->release > best->recipe->release)) {
+      best = std::move(toolkit);
+    }
   }
   return best;
 }
 
-Parts wanted_parts(const Wish& wish, const Plan* earlier) {
-  Parts parts = earlier != nullptr ? earlier->parts : Parts{};
-  if (wish.profile) {
-    parts.profile = earlier != nullptr && !wish.replace ? std::max(parts.profile, *wish.profile)
-                                                        : *wish.profile;
+WantedParts wanted_parts(const InstallRequest& desired, const Recipe* earlier) {
+  WantedParts parts = earlier != nullptr ? earlier->parts : WantedParts{};
+  if (desired.profile) {
+    parts.profile = earlier != nullptr && !desired.replace
+                        ? std::max(parts.profile, *desired.profile)
+                        : *desired.profile;
   }
-  for (const auto& extra : wish.extras) add_extra(parts, extra);
+  for (const auto& extra : desired.extras) add_extra(parts, extra);
   return parts;
 }
 
-/// What is installed keeps its version, unless the wish names another.
-Components kept_components(const Plan& earlier, const Parts& parts) {
+/// What is installed keeps its version, unless the request names another.
+Components kept_components(const Recipe& earlier, const WantedParts& parts) {
   Components kept = earlier.components;
   for (const auto& extra : parts.extras) {
     std::erase_if(kept, [&](const Component& each) {
@@ -70,41 +73,44 @@ Components kept_components(const Plan& earlier, const Parts& parts) {
   return kept;
 }
 
-Decision grow(const Site& site, const Wish& wish, const Installed& earlier, const Index& index) {
-  const Plan& old = *earlier.plan;
-  const Parts parts = wanted_parts(wish, &old);
-  const bool may_stay = is_whole(earlier, index) && !wish.replace;
+Decision grow(const InstallContext& install, const InstallRequest& desired,
+              const Installed& earlier, const Index& index) {
+  const Recipe& old = *earlier.recipe;
+  const WantedParts parts = wanted_parts(desired, &old);
+  const bool may_stay = is_whole(earlier, index) && !desired.replace;
   Decision decision{old, earlier.registration.name, earlier, may_stay};
   if (may_stay && parts.profile == old.parts.profile && parts.extras == old.parts.extras) {
     return decision;
   }
 
-  const Components kept = wish.replace ? Components{} : kept_components(old, parts);
-  decision.plan = source_named(old.source).plan(site, {old.release, parts, old.platform, kept});
-  decision.is_done = may_stay && differences(decision.plan.components, old.components).empty();
-  if (!may_stay) decision.earlier->plan.reset();
+  const Components kept = desired.replace ? Components{} : kept_components(old, parts);
+  decision.recipe =
+      source_named(old.source).recipe(install, {old.release, parts, old.platform, kept});
+  decision.is_done = may_stay && differences(decision.recipe.components, old.components).empty();
+  if (!may_stay) decision.earlier->recipe.reset();
   return decision;
 }
 
 /// A name that a damaged toolkit holds goes to its replacement.
-Decision start_afresh(Plan plan, const Wish& wish, const Root& root, const Index& index) {
-  auto earlier = find_installed(root, {}, {}, wish.name.value_or(plan.release.str()), index);
-  if (earlier && (wish.replace || !is_whole(*earlier, index)) &&
-      (wish.name || !earlier->plan || earlier->plan->source == plan.source)) {
-    earlier->plan.reset();
+Decision start_afresh(Recipe recipe, const InstallRequest& desired, const Root& root,
+                      const Index& index) {
+  auto earlier = find_installed(root, {}, {}, desired.name.value_or(recipe.release.str()), index);
+  if (earlier && (desired.replace || !is_whole(*earlier, index)) &&
+      (desired.name || !earlier->recipe || earlier->recipe->source == recipe.source)) {
+    earlier->recipe.reset();
     const std::string name = earlier->registration.name;
-    if (name_fits(name, plan.release)) return {std::move(plan), name, std::move(earlier)};
+    if (name_fits(name, recipe.release)) return {std::move(recipe), name, std::move(earlier)};
   }
-  const std::string name = wish.name.value_or(default_name(plan, index));
-  check_name(name, plan.release, "", index);
-  return {std::move(plan), name};
+  const std::string name = desired.name.value_or(default_name(recipe, index));
+  check_name(name, recipe.release, "", index);
+  return {std::move(recipe), name};
 }
 
 /// Throws if the toolkit has anything in another version than the lock. Returns what it has beyond
 /// the lock, which stays because another project may need it.
-Components check_against_lock(const Installed& toolkit, const Plan& locked,
+Components check_against_lock(const Installed& toolkit, const Recipe& locked,
                               const std::string& path) {
-  const Plan& old = *toolkit.plan;
+  const Recipe& old = *toolkit.recipe;
   const Components expected =
       without(locked.components, without(locked.components, old.components));
   Components surplus = without(old.components, locked.components);
@@ -128,77 +134,79 @@ Components check_against_lock(const Installed& toolkit, const Plan& locked,
   return surplus;
 }
 
-Decision decide_runfile(const Site& site, const Wish& wish, const Index& index) {
-  const Runfile runfile = identify_runfile(site, *wish.runfile, wish.release);
-  const Root& root = site.context.root;
-  const auto earlier = find_installed(root, runfile.release, "nvidia", wish.name, index);
-  if (earlier && is_whole(*earlier, index) && !wish.replace &&
-      differences({runfile.component}, earlier->plan->components).empty()) {
-    return grow(site, wish, *earlier, index);
+Decision decide_runfile(const InstallContext& install, const InstallRequest& desired,
+                        const Index& index) {
+  const Runfile runfile = identify_runfile(install, *desired.runfile, desired.release);
+  const Root& root = install.context.root;
+  const auto earlier = find_installed(root, runfile.release, "nvidia", desired.name, index);
+  if (earlier && is_whole(*earlier, index) && !desired.replace &&
+      differences({runfile.component}, earlier->recipe->components).empty()) {
+    return grow(install, desired, *earlier, index);
   }
   return start_afresh(
-      nvidia_source.plan(
-          site, {runfile.release, wanted_parts(wish, nullptr), wish.platform, {runfile.component}}),
-      wish, root, index);
+      nvidia_source.recipe(
+          install,
+          {runfile.release, wanted_parts(desired, nullptr), desired.platform, {runfile.component}}),
+      desired, root, index);
 }
 
 }  // namespace
 
-Decision decide(const Site& site, const Wish& wish, const Index& index) {
-  if (wish.runfile) return decide_runfile(site, wish, index);
-  const Root& root = site.context.root;
+Decision decide(const InstallContext& install, const InstallRequest& desired, const Index& index) {
+  if (desired.runfile) return decide_runfile(install, desired, index);
+  const Root& root = install.context.root;
   const auto can_grow = [&](const std::optional<Installed>& toolkit, const Version& release) {
-    return toolkit && toolkit->plan && toolkit->plan->platform == wish.platform &&
-           (toolkit->plan->release.starts_with(release) ||
-            (!wish.name && is_build_number(release))) &&
-           wish.source.value_or(toolkit->plan->source) == toolkit->plan->source;
+    return toolkit && toolkit->recipe && toolkit->recipe->platform == desired.platform &&
+           (toolkit->recipe->release.starts_with(release) ||
+            (!desired.name && is_build_number(release))) &&
+           desired.source.value_or(toolkit->recipe->source) == toolkit->recipe->source;
   };
   // `latest` and `12` ask the source, since it may have a newer one by now.
-  if (wish.release.size() >= 2) {
-    const auto earlier = find_installed(root, wish.release, wish.source, wish.name, index);
-    if (can_grow(earlier, wish.release)) return grow(site, wish, *earlier, index);
+  if (desired.release.size() >= 2) {
+    const auto earlier = find_installed(root, desired.release, desired.source, desired.name, index);
+    if (can_grow(earlier, desired.release)) return grow(install, desired, *earlier, index);
   }
-  Plan plan =
-      wish.chosen_source().plan(site, {wish.release, wanted_parts(wish, nullptr), wish.platform});
-  const auto earlier = find_installed(root, plan.release, plan.source, wish.name, index);
-  if (can_grow(earlier, plan.release)) return grow(site, wish, *earlier, index);
-  return start_afresh(std::move(plan), wish, root, index);
+  Recipe recipe = desired.chosen_source().recipe(
+      install, {desired.release, wanted_parts(desired, nullptr), desired.platform});
+  const auto earlier = find_installed(root, recipe.release, recipe.source, desired.name, index);
+  if (can_grow(earlier, recipe.release)) return grow(install, desired, *earlier, index);
+  return start_afresh(std::move(recipe), desired, root, index);
 }
 
-Decision decide_locked(const Site& site, const Lock& lock, const std::string& path,
-                       const Wish& wish, const Index& index) {
-  const Plan locked = lock.plan_for(wish.platform, path);
-  const Root& root = site.context.root;
-  auto earlier = find_installed(root, lock.release, lock.source, wish.name, index);
-  if (earlier && (!is_whole(*earlier, index) || wish.replace)) earlier.reset();
-  Order order{lock.release, lock.parts, wish.platform, locked.components, true};
+Decision decide_locked(const InstallContext& install, const Lock& lock, const std::string& path,
+                       const InstallRequest& desired, const Index& index) {
+  const Recipe locked = lock.recipe_for(desired.platform, path);
+  const Root& root = install.context.root;
+  auto earlier = find_installed(root, lock.release, lock.source, desired.name, index);
+  if (earlier && (!is_whole(*earlier, index) || desired.replace)) earlier.reset();
+  ReleaseQuery query{lock.release, lock.parts, desired.platform, locked.components, true};
   if (earlier) {
-    const Plan& old = *earlier->plan;
+    const Recipe& old = *earlier->recipe;
     const Components surplus = check_against_lock(*earlier, locked, path);
     if (differences(locked.components, old.components).empty()) {
       return {old, earlier->registration.name, earlier, true};
     }
-    append(order.fixed, surplus);
-    order.parts.profile = std::max(order.parts.profile, old.parts.profile);
-    order.parts.extras.insert(old.parts.extras.begin(), old.parts.extras.end());
+    append(query.fixed, surplus);
+    query.parts.profile = std::max(query.parts.profile, old.parts.profile);
+    query.parts.extras.insert(old.parts.extras.begin(), old.parts.extras.end());
   }
-  if (wish.runfile) {
+  if (desired.runfile) {
     // In front, so that the user's own file is the one that is found.
-    order.fixed.insert(order.fixed.begin(),
-                       identify_runfile(site, *wish.runfile, lock.release).component);
+    query.fixed.insert(query.fixed.begin(),
+                       identify_runfile(install, *desired.runfile, lock.release).component);
   }
 
-  Plan plan = source_named(lock.source).plan(site, order);
+  Recipe recipe = source_named(lock.source).recipe(install, query);
   // A later cudaenv may have more in a profile than the one that wrote the lock.
-  std::erase_if(plan.components,
-                [&](auto& each) { return component_named(order.fixed, each.name) == nullptr; });
-  if (const Strings clashes = differences(locked.components, plan.components); !clashes.empty()) {
+  std::erase_if(recipe.components,
+                [&](auto& each) { return component_named(query.fixed, each.name) == nullptr; });
+  if (const Strings clashes = differences(locked.components, recipe.components); !clashes.empty()) {
     throw Error(cat("the source `", lock.source, "` does not have what ", path, " names\n",
                     join(clashes, "\n")),
                 "check CUDAENV_MIRROR; nothing was installed");
   }
-  if (earlier) return {std::move(plan), earlier->registration.name, earlier};
-  return start_afresh(std::move(plan), wish, root, index);
+  if (earlier) return {std::move(recipe), earlier->registration.name, earlier};
+  return start_afresh(std::move(recipe), desired, root, index);
 }
 
 }  // namespace cudaenv

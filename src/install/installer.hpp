@@ -13,7 +13,7 @@ namespace cudaenv {
 
 /// What the user asked for. Whatever is not given comes from the toolkit that is already installed,
 /// else from the defaults.
-struct Wish {
+struct InstallRequest {
   Version release;  ///< a prefix; empty for the newest
   std::optional<Profile> profile{};
   Strings extras{};
@@ -29,16 +29,16 @@ struct Wish {
 };
 
 struct Decision {
-  Plan plan;
+  Recipe recipe;
   std::string name;
   std::optional<Installed> earlier{};  ///< the toolkit that it adds to or replaces
   bool is_done = false;
 };
 
-Decision decide(const Site& site, const Wish& wish, const Index& index);
+Decision decide(const InstallContext& install, const InstallRequest& desired, const Index& index);
 
 /// The same for a lock at `path`. Throws if the source or the installed toolkit contradicts it.
-Decision decide_locked(const Site& site, const Lock& lock, const std::string& path,
-                       const Wish& wish, const Index& index);
+Decision decide_locked(const InstallContext& install, const Lock& lock, const std::string& path,
+                       const InstallRequest& desired, const Index& index);
 
 }  // namespace cudaenv

@@ -97,7 +97,7 @@ class LockReader {
 
 }  // namespace
 
-Plan Lock::plan_for(const std::string& platform, const std::string& path) const {
+Recipe Lock::recipe_for(const std::string& platform, const std::string& path) const {
   const auto found = platforms.find(platform);
   if (found == platforms.end()) {
     throw Error(
@@ -117,8 +117,8 @@ bool Lock::answers(const Request& request) const {
   });
 }
 
-Lock lock_of(const Plan& plan) {
-  return {plan.source, plan.release, plan.parts, {{plan.platform, plan.components}}};
+Lock lock_of(const Recipe& recipe) {
+  return {recipe.source, recipe.release, recipe.parts, {{recipe.platform, recipe.components}}};
 }
 
 std::optional<Lock> read_lock(const std::string& path) {

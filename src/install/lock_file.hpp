@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "core/selection.hpp"
-#include "install/plan.hpp"
+#include "install/recipe.hpp"
 #include "platform/error.hpp"
 
 // `cuda.lock`. An installed toolkit's record of itself has the same format, with one platform.
@@ -17,16 +17,16 @@ inline constexpr std::string_view lock_name = "cuda.lock";
 struct Lock {
   std::string source;
   Version release;
-  Parts parts;
+  WantedParts parts;
   std::map<std::string, Components> platforms{};
 
   /// Throws, naming `path`, if the lock does not cover `platform`.
-  [[nodiscard]] Plan plan_for(const std::string& platform, const std::string& path) const;
+  [[nodiscard]] Recipe recipe_for(const std::string& platform, const std::string& path) const;
   /// Whether `request` may mean the locked release.
   [[nodiscard]] bool answers(const Request& request) const;
 };
 
-Lock lock_of(const Plan& plan);
+Lock lock_of(const Recipe& recipe);
 
 /// Nothing if there is no such file. Throws, naming the line, if it is wrong. Every string in the
 /// result is a plain word, so a lock can name no path, host or command.

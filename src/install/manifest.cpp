@@ -10,9 +10,9 @@
 namespace cudaenv {
 namespace {
 
-std::string listing(const Site& site, const std::string& url) {
+std::string listing(const InstallContext& install, const std::string& url) {
   constexpr std::string_view file_scheme = "file://";
-  if (!lower(url).starts_with(file_scheme)) return download_text(site, url);
+  if (!lower(url).starts_with(file_scheme)) return download_text(install, url);
   // On Windows the drive follows a third slash.
   return join(list_directory(
                   replace_all(url.substr(file_scheme.size() + (on_windows ? 1 : 0)), "%20", " ")),
@@ -30,10 +30,10 @@ JsonValue parse_manifest(const std::string& text, const std::string& url) {
 
 }  // namespace
 
-std::vector<Version> listed_releases(const Site& site, std::string_view product) {
+std::vector<Version> listed_releases(const InstallContext& install, std::string_view product) {
   std::string text;
   try {
-    text = listing(site, site.url(cat(product, "/redist/")));
+    text = listing(install, install.url(cat(product, "/redist/")));
   } catch (const Refused& error) {
     log::debug(error.what());  // many mirrors serve files and no listings
   }
@@ -48,12 +48,14 @@ std::vector<Version> listed_releases(const Site& site, std::string_view product)
   return {releases.begin(), releases.end()};
 }
 
-Components manifest_components(const Site& site, std::string_view product, const Version& release,
-                               const std::string& platform, int cuda_major) {
+Components manifest_components(const InstallContext& install, std::string_view product,
+                               const Version& release, const std::string& platform,
+                               int cuda_major) {
   const std::string directory = cat(product, "/redist/");
-  const std::string url = site.url(cat(directory, "redistrib_", release.str(), ".json"));
+  const std::string url = install.url(cat(directory, "redistrib_", release.str(), ".json"));
   const JsonValue manifest = parse_manifest(
-      download_text(site, url, [&](const std::string& text) { parse_manifest(text, url); }), url);
+      download_text(install, url, [&](const std::string& text) { parse_manifest(text, url); }),
+      url);
 
   Components components;
   for (const auto& name : manifest.keys()) {
@@ -73,7 +75,7 @@ Components manifest_components(const Site& site, std::string_view product, const
         .version = entry["version"].text(),
         .sha256 = lower(archive["sha256"].text()),
         .size = static_cast<std::uint64_t>(parse_number(archive["size"].text()).value_or(0)),
-        .url = site.url(directory + relative)};
+        .url = install.url(directory + relative)};
     if (!is_sha256(component.sha256) || !is_plain_word(component.version)) {
       throw Error(cat(shown_url(url), " gives no usable version and SHA-256 for ", name));
     }

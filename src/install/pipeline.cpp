@@ -40,7 +40,7 @@ class Failure {
 
 }  // namespace
 
-Strings fetch_and_unpack(const Site& site, const Components& components,
+Strings fetch_and_unpack(const InstallContext& install, const Components& components,
                          const std::string& scratch) {
   // The largest go first, so that no core is left alone with one at the end.
   std::vector<size_t> order(components.size());
@@ -55,15 +55,15 @@ Strings fetch_and_unpack(const Site& site, const Components& components,
     for (size_t turn = next++; turn < order.size() && !failure.happened(); turn = next++) {
       const Component& component = components[order[turn]];
       try {
-        const std::string file = fetch_verified(site, component, [&](std::uint64_t bytes) {
+        const std::string file = fetch_verified(install, component, [&](std::uint64_t bytes) {
           progress.downloaded(component.name, bytes);
           return !failure.happened();
         });
         if (failure.happened()) return;
         const std::string place = join_path(scratch, component.name);
         trees[order[turn]] = component.name == runfile_component
-                                 ? unpack_runfile(site, file, place)
-                                 : unpack_archive(site, component, file, place);
+                                 ? unpack_runfile(install, file, place)
+                                 : unpack_archive(install, component, file, place);
         progress.unpacked(component.name);
       } catch (const Unreachable&) {
         failure.record(true);

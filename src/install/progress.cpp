@@ -1,23 +1,17 @@
 #include "install/progress.hpp"
 
+#include <spdlog/fmt/fmt.h>
+
 #include "core/log.hpp"
-#include "install/plan.hpp"
+#include "install/recipe.hpp"
 #include "platform/process.hpp"
 
 namespace cudaenv {
 namespace {
 
-constexpr size_t line_width = 79;
-
-std::string format_time(std::uint64_t seconds) {
-  if (seconds < 100) return cat(std::to_string(seconds), " s");
-  return cat(std::to_string((seconds + 30) / 60), " min");
-}
-
 /// Leaves the cursor at the start, so that a message replaces the line.
-void overwrite_line(std::string text) {
-  text.resize(line_width, ' ');
-  write_to(Stream::err, text + "\r");
+void overwrite_line(const std::string& text) {
+  write_to(Stream::err, fmt::format("{:<79.79}\r", text));
 }
 
 }  // namespace
@@ -43,8 +37,7 @@ void Progress::unpacked(const std::string& component) {
   if (on_terminal_) {
     draw();
   } else {
-    log::info(
-        cat("[", std::to_string(unpacked_), "/", std::to_string(components_), "] ", component));
+    log::info(fmt::format("[{}/{}] {}", unpacked_, components_, component));
   }
 }
 
@@ -59,10 +52,11 @@ void Progress::draw() {
   if (total_ >= present) text += cat(" of ", format_size(total_));
   if (rate > 0 && present != total_) text += cat(", ", format_size(rate), "/s");
   if (rate > 0 && present < total_) {
-    text += cat(", ", format_time((total_ - present) / rate), " left");
+    const std::uint64_t left = (total_ - present) / rate;
+    text += left < 100 ? fmt::format(", {} s left", left)
+                       : fmt::format(", {} min left", (left + 30) / 60);
   }
-  overwrite_line(
-      cat(text, "; ", std::to_string(unpacked_), " of ", std::to_string(components_), " unpacked"));
+  overwrite_line(fmt::format("{}; {} of {} unpacked", text, unpacked_, components_));
 }
 
 }  // namespace cudaenv

@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view portal = "https://developer.nvidia.com/compute/";
 
 void add_runfiles(std::vector<Runfile>& all, std::string_view text, const std::string& path,
-                  const Site& site) {
+                  const InstallContext& install) {
   const toml::table table = parse_toml(text, formats::runfiles, path, "correct that line");
   for (const auto& [release, by_platform] : table) {
     if (!by_platform.is_table()) continue;
@@ -26,13 +26,13 @@ void add_runfiles(std::vector<Runfile>& all, std::string_view text, const std::s
                         ": a runfile needs a release, a relative `path` and a `sha256`"));
       }
       const bool on_portal =
-          row["portal"].value_or(false) && site.settings["mirror"].set_by.empty();
+          row["portal"].value_or(false) && install.settings["mirror"].set_by.empty();
       Runfile runfile{*version,
                       std::string(platform.str()),
                       {.name = std::string(runfile_component),
                        .version = version->str(),
                        .sha256 = sha256,
-                       .url = on_portal ? cat(portal, relative) : site.url(relative)}};
+                       .url = on_portal ? cat(portal, relative) : install.url(relative)}};
       std::erase_if(all, [&](const Runfile& other) {
         return other.release == runfile.release && other.platform == runfile.platform;
       });
@@ -43,18 +43,19 @@ void add_runfiles(std::vector<Runfile>& all, std::string_view text, const std::s
 
 }  // namespace
 
-std::vector<Runfile> known_runfiles(const Site& site) {
+std::vector<Runfile> known_runfiles(const InstallContext& install) {
   std::vector<Runfile> all;
-  add_runfiles(all, embedded::runfiles_toml, "the built-in table", site);
-  const std::string own = join_path(site.context.root.path, "runfiles.toml");
-  if (const auto text = read_toml_text(own)) add_runfiles(all, *text, own, site);
+  add_runfiles(all, embedded::runfiles_toml, "the built-in table", install);
+  const std::string own = join_path(install.context.root.path, "runfiles.toml");
+  if (const auto text = read_toml_text(own)) add_runfiles(all, *text, own, install);
   std::ranges::stable_sort(all, {}, &Runfile::release);
   return all;
 }
 
-Runfile identify_runfile(const Site& site, const std::string& path, const Version& release) {
+Runfile identify_runfile(const InstallContext& install, const std::string& path,
+                         const Version& release) {
   const std::string sha256 = sha256_of_file(path);
-  const std::vector<Runfile> known = known_runfiles(site);
+  const std::vector<Runfile> known = known_runfiles(install);
   const auto same =
       std::ranges::find(known, sha256, [](auto& each) { return each.component.sha256; });
   Version found = Version::after(base_name(path), "cuda_").value_or(release);
@@ -66,12 +67,13 @@ Runfile identify_runfile(const Site& site, const std::string& path, const Versio
   if (!found.starts_with(release)) {
     throw Error(cat(path, " is CUDA ", found.str(), ", not ", release.str()));
   }
-  if (same != known.end() && same->platform != site.platform()) {
-    throw Error(cat(path, " is for ", same->platform, ", and this machine is ", site.platform()));
+  if (same != known.end() && same->platform != install.platform()) {
+    throw Error(
+        cat(path, " is for ", same->platform, ", and this machine is ", install.platform()));
   }
   if (same == known.end()) {
     for (const auto& other : known) {
-      if (other.release != found || other.platform != site.platform()) continue;
+      if (other.release != found || other.platform != install.platform()) continue;
       throw Error(cat(path, " has the wrong SHA-256 checksum for CUDA ", found.str(),
                       "\nexpected: ", other.component.sha256, "\nfound:    ", sha256),
                   "download it again");
@@ -80,7 +82,7 @@ Runfile identify_runfile(const Site& site, const std::string& path, const Versio
         cat("no checksum is known for CUDA ", found.str(), ", so ", path, " is not verified"));
   }
   return {found,
-          site.platform(),
+          install.platform(),
           {.name = std::string(runfile_component),
            .version = found.str(),
            .sha256 = sha256,

@@ -9,8 +9,8 @@ namespace cudaenv {
 namespace {
 
 /// A runfile is a makeself archive, and --noexec keeps it from starting what it holds.
-void extract(const Site& site, const std::string& file, const std::string& target) {
-  Invocation shell = site.program({"sh", file, "--noexec", "--nox11", "--target", target});
+void extract(const InstallContext& install, const std::string& file, const std::string& target) {
+  Invocation shell = install.program({"sh", file, "--noexec", "--nox11", "--target", target});
   shell.variables.set("TMPDIR", parent_of(target));
   const ChildResult result = run_child(shell, {.directory = parent_of(target)});
   if (result.status != 0 || !is_directory(target)) {
@@ -40,14 +40,15 @@ void merge_builds(const std::string& builds, const std::string& toolkit) {
 
 }  // namespace
 
-std::string unpack_runfile(const Site& site, const std::string& file, const std::string& place) {
+std::string unpack_runfile(const InstallContext& install, const std::string& file,
+                           const std::string& place) {
   const std::string outer = join_path(place, "outer");
   std::string toolkit = join_path(place, "toolkit");
   create_directories(place);
-  extract(site, file, outer);
+  extract(install, file, outer);
   // Up to 10.0, one of the runfiles inside is the toolkit's tree with an installer in it.
   if (const Strings inner = glob(outer, "run_files/cuda-linux*.run"); !inner.empty()) {
-    extract(site, inner.front(), toolkit);
+    extract(install, inner.front(), toolkit);
     for (const auto& installer : glob(toolkit, "*nstall*.p*")) remove_tree(installer);
   } else {
     merge_builds(join_path(outer, "builds"), toolkit);

@@ -5,15 +5,15 @@
 #include <string_view>
 #include <vector>
 
-#include "install/plan.hpp"
-#include "install/site.hpp"
+#include "install/install_context.hpp"
+#include "install/recipe.hpp"
 
 namespace cudaenv {
 
 /// What is to be planned.
-struct Order {
+struct ReleaseQuery {
   Version release;  ///< a prefix, a release or nvcc's version; empty for the newest
-  Parts parts;
+  WantedParts parts;
   std::string platform;
   /// Components whose versions must stay as they are: those of a lock, or of the toolkit that
   /// grows.
@@ -25,16 +25,16 @@ struct Order {
 struct Source {
   std::string_view name;
   /// Oldest first.
-  std::vector<Version> (*releases)(const Site& site, const std::string& platform);
+  std::vector<Version> (*releases)(const InstallContext& install, const std::string& platform);
   /// Downloads nothing but lists. Throws NotFound if no release fits.
-  Plan (*plan)(const Site& site, const Order& order);
+  Recipe (*recipe)(const InstallContext& install, const ReleaseQuery& query);
   /// Every part of the catalogue that the newest fitting release offers.
-  Plan (*offer)(const Site& site, const Order& order);
+  Recipe (*offer)(const InstallContext& install, const ReleaseQuery& query);
   /// The bytes of a component that need not be downloaded.
-  std::uint64_t (*cached)(const Site& site, const Component& component);
+  std::uint64_t (*cached)(const InstallContext& install, const Component& component);
   /// Makes the toolkit in the new directory `toolkit`. `base`, if not empty, is a toolkit that is
-  /// made of `present`, all of which are in the plan.
-  void (*build)(const Site& site, const Plan& plan, const std::string& toolkit,
+  /// made of `present`, all of which are in the recipe.
+  void (*build)(const InstallContext& install, const Recipe& recipe, const std::string& toolkit,
                 const std::string& base, const Components& present);
 };
 

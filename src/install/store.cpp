@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "config/json_text.hpp"
+#include "config/json_writer.hpp"
 #include "config/value_file.hpp"
 #include "core/format.hpp"
 #include "core/log.hpp"
@@ -26,18 +26,17 @@ std::string new_directory(const Root& root, const std::string& name) {
 
 /// Two releases can share one nvcc, so only the installer knows which this is.
 void write_label(const std::string& toolkit, const Version& release) {
-  const std::string label =
-      json_object({{"name", json_string("CUDA SDK")}, {"version", json_string(release.str())}});
-  replace_file(join_path(toolkit, "version.json"), json_object({{"cuda", label}}) + "\n");
+  const Json label = Json::object({{"name", Json("CUDA SDK")}, {"version", release.str()}});
+  replace_file(join_path(toolkit, "version.json"), Json::object({{"cuda", label}}).dump());
 }
 
-void check_toolkit(const std::string& directory, const Plan& plan, const Context& context) {
+void check_toolkit(const std::string& directory, const Recipe& recipe, const Context& context) {
   const auto found = toolkit_at(directory, context);
-  if (!found) throw Error(cat("what was unpacked for CUDA ", plan.release.str(), " has no nvcc"));
+  if (!found) throw Error(cat("what was unpacked for CUDA ", recipe.release.str(), " has no nvcc"));
   const auto identity = identify(found->toolkit);
-  if (identity && identity->version.series() != plan.release.series()) {
+  if (identity && identity->version.series() != recipe.release.series()) {
     throw Error(
-        cat("what was unpacked is CUDA ", identity->version.str(), ", not ", plan.release.str()));
+        cat("what was unpacked is CUDA ", identity->version.str(), ", not ", recipe.release.str()));
   }
 }
 
@@ -60,7 +59,7 @@ std::string unpacking_directory(const std::string& toolkit) {
   return toolkit + "_0";
 }
 
-std::optional<Plan> read_record(const std::string& directory) {
+std::optional<Recipe> read_record(const std::string& directory) {
   // On Windows, a conda environment's toolkit is its `Library`.
   const bool is_inner = on_windows && base_name(directory) == "Library";
   const std::string record =
@@ -68,7 +67,7 @@ std::optional<Plan> read_record(const std::string& directory) {
   try {
     const auto lock = read_lock(record);
     if (lock && !lock->platforms.empty()) {
-      return lock->plan_for(lock->platforms.begin()->first, record);
+      return lock->recipe_for(lock->platforms.begin()->first, record);
     }
   } catch (const LaterFormat&) {
     throw;
@@ -90,31 +89,32 @@ std::vector<Installed> installed_toolkits(const Root& root) {
   return found;
 }
 
-Components taken_over(const Installed* earlier, const Plan& plan) {
-  const bool grows = earlier != nullptr && earlier->plan && earlier->plan->source == plan.source &&
-                     differences(earlier->plan->components, plan.components).empty();
-  return grows ? earlier->plan->components : Components{};
+Components taken_over(const Installed* earlier, const Recipe& recipe) {
+  const bool grows = earlier != nullptr && earlier->recipe &&
+                     earlier->recipe->source == recipe.source &&
+                     differences(earlier->recipe->components, recipe.components).empty();
+  return grows ? earlier->recipe->components : Components{};
 }
 
-std::string install_toolkit(const Site& site, const Plan& plan, const std::string& name,
-                            const Installed* earlier) {
-  const Root& root = site.context.root;
+std::string install_toolkit(const InstallContext& install, const Recipe& recipe,
+                            const std::string& name, const Installed* earlier) {
+  const Root& root = install.context.root;
   std::string directory = new_directory(root, name);
-  const Components present = taken_over(earlier, plan);
+  const Components present = taken_over(earlier, recipe);
   const std::string old = earlier != nullptr ? earlier->registration.directory : "";
   const std::string base = present.empty() ? "" : old;
   create_directories(root.toolkits());
   condemn(root, directory);
   try {
-    source_named(plan.source).build(site, plan, directory, base, present);
-    check_toolkit(directory, plan, site.context);
-    write_label(directory, plan.release);
+    source_named(recipe.source).build(install, recipe, directory, base, present);
+    check_toolkit(directory, recipe, install.context);
+    write_label(directory, recipe.release);
     record_toolkit_files(directory, base);
     // A toolkit that is installed again may be damaged, so its edits must not come back.
     if (!old.empty()) {
-      carry_user_files(old, directory, earlier->plan ? Edits::prevail : Edits::give_way);
+      carry_user_files(old, directory, earlier->recipe ? Edits::prevail : Edits::give_way);
     }
-    write_lock(join_path(directory, toolkit_record_name), lock_of(plan));
+    write_lock(join_path(directory, toolkit_record_name), lock_of(recipe));
     flush_file_system(directory);
     if (!old.empty()) condemn(root, old);
   } catch (const Error&) {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "install/plan.hpp"
-#include "install/site.hpp"
+#include "install/install_context.hpp"
+#include "install/recipe.hpp"
 #include "toolkit/registration.hpp"
 
 // The toolkits that cudaenv installed. Each is built in a new directory under `toolkits/` and never
@@ -15,11 +15,11 @@ namespace cudaenv {
 
 struct Installed {
   Registration registration;
-  std::optional<Plan> plan;  ///< nothing if its record is damaged
+  std::optional<Recipe> recipe;  ///< nothing if its record is damaged
 };
 
 /// What the toolkit in `directory` is made of. Nothing unless cudaenv installed it.
-std::optional<Plan> read_record(const std::string& directory);
+std::optional<Recipe> read_record(const std::string& directory);
 
 std::vector<Installed> installed_toolkits(const Root& root);
 
@@ -28,12 +28,12 @@ std::string unpacking_directory(const std::string& toolkit);
 
 /// The components that the new toolkit takes over from `earlier`, which may be null: all of them,
 /// or none if any is replaced.
-Components taken_over(const Installed* earlier, const Plan& plan);
+Components taken_over(const Installed* earlier, const Recipe& recipe);
 
 /// Builds the toolkit and registers it under `name`, in place of `earlier` if that is not null.
 /// Returns its directory.
-std::string install_toolkit(const Site& site, const Plan& plan, const std::string& name,
-                            const Installed* earlier);
+std::string install_toolkit(const InstallContext& install, const Recipe& recipe,
+                            const std::string& name, const Installed* earlier);
 
 /// Takes a toolkit's registration away, and condemns its directory.
 void discard_toolkit(const Root& root, const Registration& registration);

@@ -32,12 +32,14 @@ Marks marks_in(const std::string& toolkit) {
   return marks;
 }
 
-/// Whether a component of `plan` can have brought a header or a library of this name.
-bool may_belong_to(const std::optional<Plan>& plan, std::string_view name) {
+/// Whether a component of `recipe` can have brought a header or a library of this name.
+bool may_belong_to(const std::optional<Recipe>& recipe, std::string_view name) {
   for (const char* extra : {"cudnn", "nccl", "cutensor"}) {
-    if (contains(name, extra)) return plan && component_named(plan->components, extra) != nullptr;
+    if (contains(name, extra)) {
+      return recipe && component_named(recipe->components, extra) != nullptr;
+    }
   }
-  return is_cuda_header(name) || is_cuda_library(name) || (plan && plan->source != "nvidia");
+  return is_cuda_header(name) || is_cuda_library(name) || (recipe && recipe->source != "nvidia");
 }
 
 /// The marks that cudaenv's files had when it made them. Release 0.1 kept no inventory, so there
@@ -50,13 +52,13 @@ Marks made_in(const std::string& toolkit, const Marks& present) {
         .modified_ns;
   };
   const std::int64_t finished = std::max(time_of(toolkit_record_name), time_of("version.json"));
-  const auto plan = read_record(toolkit);
+  const auto recipe = read_record(toolkit);
   Marks made = present;
   std::erase_if(made, [&](const auto& each) {
     const bool is_shared =
         has(words("include lib64"), counterpart_of(parent_of(each.first)).value_or(""));
     return time_of(each.first) > finished ||
-           (is_shared && !may_belong_to(plan, base_name(each.first)));
+           (is_shared && !may_belong_to(recipe, base_name(each.first)));
   });
   return made;
 }

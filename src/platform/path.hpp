@@ -16,6 +16,26 @@ inline constexpr bool on_windows = true;
 inline constexpr bool on_windows = false;
 #endif
 
+/// Where the systems differ only in a word.
+struct Conventions {
+  std::string_view name;  ///< as the table of drivers spells it
+  std::string_view home_variable;
+  std::string_view default_path;       ///< searched when PATH is not set
+  std::string_view libraries;          ///< where a toolkit keeps those that are linked
+  std::string_view python_packages;    ///< patterns below an environment
+  std::string_view forbidden_in_root;  ///< nvcc pastes its directory into commands and into PATH
+};
+
+inline constexpr Conventions conventions =
+    on_windows
+        ? Conventions{"windows", "USERPROFILE", "", "lib/x64", "Lib/site-packages", "\";\t\r\n"}
+        : Conventions{"linux",
+                      "HOME",
+                      "/usr/local/bin:/usr/bin:/bin",
+                      "lib64",
+                      "lib/python*/site-packages lib/python*/dist-packages",
+                      "$\":`\\\t\r\n"};
+
 inline constexpr char list_separator = on_windows ? ';' : ':';
 /// Paths are read with any of these, and written with the system's own.
 inline constexpr std::string_view path_separators = on_windows ? "\\/" : "/";

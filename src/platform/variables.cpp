@@ -43,8 +43,7 @@ void Variables::set(std::string_view name, std::optional<std::string_view> value
 }
 
 Strings search_path(const Variables& variables) {
-  return split_list(
-      variables.find("PATH").value_or(on_windows ? "" : "/usr/local/bin:/usr/bin:/bin"));
+  return split_list(variables.find("PATH").value_or(conventions.default_path));
 }
 
 Changes difference(const Variables& from, const Variables& to) {

@@ -1,7 +1,5 @@
 #include "shell/hook.hpp"
 
-#include "compat/python.hpp"
-#include "compat/vcvars.hpp"
 #include "core/fingerprint.hpp"
 #include "core/launch.hpp"
 #include "core/log.hpp"
@@ -10,6 +8,8 @@
 #include "install/lock_file.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
+#include "probe/python.hpp"
+#include "probe/vcvars.hpp"
 #include "shell/undo.hpp"
 #include "toolkit/build_directories.hpp"
 #include "toolkit/placeholder.hpp"

@@ -2,12 +2,12 @@
 
 #include <set>
 
-#include "compat/host_compiler.hpp"
 #include "core/host_gcc.hpp"
 #include "core/installation.hpp"
 #include "core/log.hpp"
 #include "platform/files.hpp"
 #include "platform/tree.hpp"
+#include "probe/host_compiler.hpp"
 #include "toolkit/cuda_files.hpp"
 #include "toolkit/old_home.hpp"
 #include "toolkit/registration.hpp"

@@ -1,10 +1,9 @@
 #include "toolkit/identify.hpp"
 
-#include "compat/header_version.hpp"
-#include "compat/host_config.hpp"
 #include "compat/releases.hpp"
 #include "config/json_value.hpp"
 #include "platform/files.hpp"
+#include "probe/headers.hpp"
 
 namespace cudaenv {
 namespace {

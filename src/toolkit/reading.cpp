@@ -3,6 +3,7 @@
 #include "compat/host_config.hpp"
 #include "core/log.hpp"
 #include "platform/files.hpp"
+#include "probe/headers.hpp"
 #include "toolkit/home.hpp"
 
 namespace cudaenv {

@@ -3,9 +3,9 @@
 #include <chrono>
 #include <set>
 
-#include "compat/host_compiler.hpp"
 #include "core/probing.hpp"
 #include "core/system_tool.hpp"
+#include "probe/host_compiler.hpp"
 #include "toolkit/discovery.hpp"
 #include "toolkit/home.hpp"
 #include "toolkit/reading.hpp"

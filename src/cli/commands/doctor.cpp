@@ -1,5 +1,5 @@
 #include "cli/commands/all.hpp"
-#include "config/json_text.hpp"
+#include "config/json_writer.hpp"
 #include "core/log.hpp"
 #include "core/quoting.hpp"
 #include "core/tools.hpp"
@@ -54,14 +54,14 @@ void print_text(const Examination& seen, const Findings& findings) {
 }
 
 void print_json(const Findings& findings) {
-  Strings objects;
-  for (const auto& finding : findings) {
-    objects.push_back(json_object({{"code", json_string(finding.code)},
-                                   {"severity", json_string(severity_name(finding.severity))},
-                                   {"message", json_string(finding.message)},
-                                   {"fix", json_string(finding.fix)}}));
+  std::vector<Json> objects;
+  for (const auto& [code, severity, message, fix] : findings) {
+    objects.push_back(Json::object({{"code", code},
+                                    {"severity", severity_name(severity)},
+                                    {"message", message},
+                                    {"fix", fix}}));
   }
-  print_lines({json_object({{"findings", json_array(objects)}})});
+  print(Json::object({{"findings", Json::array(objects)}}).dump());
 }
 
 /// As `cudaenv exec nvcc` would.

@@ -1,5 +1,5 @@
 #include "cli/commands/all.hpp"
-#include "compat/python.hpp"
+#include "probe/python.hpp"
 #include "shell/dialect.hpp"
 
 namespace cudaenv {

@@ -1,10 +1,10 @@
 #include "doctor/host_compiler.hpp"
 #include "cli/commands/all.hpp"
-#include "compat/host_compiler.hpp"
-#include "compat/visual_studio.hpp"
 #include "core/log.hpp"
 #include "core/system_tool.hpp"
 #include "platform/files.hpp"
+#include "probe/host_compiler.hpp"
+#include "probe/visual_studio.hpp"
 #include "toolkit/identify.hpp"
 #include "toolkit/root_access.hpp"
 

@@ -1,8 +1,8 @@
 #include "cli/commands/all.hpp"
 #include "cli/for_flag.hpp"
 #include "cli/found_lock.hpp"
+#include "cli/install_flags.hpp"
 #include "cli/prompt.hpp"
-#include "cli/wish.hpp"
 #include "compat/releases.hpp"
 #include "core/log.hpp"
 #include "install/announcement.hpp"
@@ -13,9 +13,9 @@
 namespace cudaenv {
 namespace {
 
-void list_releases(const Site& site, const Wish& wish) {
+void list_releases(const InstallContext& install, const InstallRequest& desired) {
   Strings rows;
-  for (const auto& release : wish.chosen_source().releases(site, wish.platform)) {
+  for (const auto& release : desired.chosen_source().releases(install, desired.platform)) {
     rows.push_back(release.str());
   }
   print_lines(rows);
@@ -31,30 +31,32 @@ void print_components(const Components& components) {
   print_lines(align(rows));
 }
 
-void list_components(const Site& site, const Wish& wish) {
-  const Plan plan = wish.chosen_source().offer(site, {wish.release, Parts(), wish.platform});
-  log::info(cat("CUDA ", plan.release.str(), " from ", plan.source, ", for ", plan.platform));
-  print_components(plan.components);
+void list_components(const InstallContext& install, const InstallRequest& desired) {
+  const Recipe recipe =
+      desired.chosen_source().offer(install, {desired.release, WantedParts(), desired.platform});
+  log::info(cat("CUDA ", recipe.release.str(), " from ", recipe.source, ", for ", recipe.platform));
+  print_components(recipe.components);
 }
 
-void carry_out(App& app, const Site& site, const Decision& decision, const Arguments& arguments) {
+void carry_out(App& app, const InstallContext& install, const Decision& decision,
+               const Arguments& arguments) {
   if (decision.is_done) {
     log::info(cat("CUDA ", decision.name, " is already installed"));
     return;
   }
-  const Plan& plan = decision.plan;
-  announce(site, decision);
+  const Recipe& recipe = decision.recipe;
+  announce(install, decision);
   if (arguments.has("dry-run")) {
-    print_components(plan.components);
+    print_components(recipe.components);
     return;
   }
   const Installed* earlier = decision.earlier ? &*decision.earlier : nullptr;
-  if (component_named(plan.components, runfile_component) != nullptr &&
-      (earlier == nullptr || !earlier->plan)) {
-    confirm(arguments, cat("Do you accept NVIDIA's licence for CUDA ", plan.release.str(),
+  if (component_named(recipe.components, runfile_component) != nullptr &&
+      (earlier == nullptr || !earlier->recipe)) {
+    confirm(arguments, cat("Do you accept NVIDIA's licence for CUDA ", recipe.release.str(),
                            " (https://docs.nvidia.com/cuda/eula/)?"));
   }
-  const std::string directory = install_toolkit(site, plan, decision.name, earlier);
+  const std::string directory = install_toolkit(install, recipe, decision.name, earlier);
   const Entry* entry = app.update().named(decision.name);
   if (entry == nullptr || !contains(entry->toolkit, base_name(directory))) {
     throw Error(cat("CUDA ", decision.name, " is in ", directory, ", but cannot be read there"),
@@ -64,14 +66,14 @@ void carry_out(App& app, const Site& site, const Decision& decision, const Argum
   log::info(cat("installed CUDA ", decision.name));
 }
 
-void install_locked(App& app, const Site& site, const FoundLock& found, const Selection& asked,
-                    const Arguments& arguments) {
+void install_locked(App& app, const InstallContext& install, const FoundLock& found,
+                    const Selection& asked, const Arguments& arguments) {
   Selection exact = asked;
   exact.request = by_number(found.lock.release);
-  Wish wish = read_wish(app, site, arguments, exact);
-  if (asked.request.kind == Request::Kind::name && !wish.name) wish.name = asked.request.name;
-  const Decision decision = decide_locked(site, found.lock, found.path, wish, app.index());
-  carry_out(app, site, decision, arguments);
+  InstallRequest desired = read_install_flags(app, install, arguments, exact);
+  if (asked.request.kind == Request::Kind::name && !desired.name) desired.name = asked.request.name;
+  const Decision decision = decide_locked(install, found.lock, found.path, desired, app.index());
+  carry_out(app, install, decision, arguments);
 
   const Entry* selected = app.index().find(asked.request);
   const Entry* locked = app.index().named(decision.name);
@@ -100,12 +102,12 @@ Selection what_is_asked(App& app, const Arguments& arguments) {
 }
 
 int run(App& app, const Arguments& arguments) {
-  const Site site{app.context(), app.settings(), arguments.has("offline")};
+  const InstallContext install{app.context(), app.settings(), arguments.has("offline")};
   const Selection asked = what_is_asked(app, arguments);
   if (arguments.has("list")) {
     const auto list = arguments.operands.empty() ? list_releases : list_components;
-    with_fallback(site, read_wish(app, site, arguments, asked),
-                  [&](const Wish& wish) { list(site, wish); });
+    with_fallback(install, read_install_flags(app, install, arguments, asked),
+                  [&](const InstallRequest& desired) { list(install, desired); });
     return 0;
   }
   if (arguments.has("platform") && !arguments.has("dry-run")) {
@@ -120,7 +122,7 @@ int run(App& app, const Arguments& arguments) {
   }
   app.index();
   if (const auto found = find_lock(app, arguments, asked)) {
-    install_locked(app, site, *found, asked, arguments);
+    install_locked(app, install, *found, asked, arguments);
     return 0;
   }
   const Entry* present = app.index().find(asked.request);
@@ -130,9 +132,10 @@ int run(App& app, const Arguments& arguments) {
     log::info(cat("CUDA ", present->name, " is already installed, in ", present->toolkit));
     return 0;
   }
-  with_fallback(site, read_wish(app, site, arguments, asked), [&](const Wish& wish) {
-    carry_out(app, site, decide(site, wish, app.index()), arguments);
-  });
+  with_fallback(install, read_install_flags(app, install, arguments, asked),
+                [&](const InstallRequest& desired) {
+                  carry_out(app, install, decide(install, desired, app.index()), arguments);
+                });
   return 0;
 }
 
@@ -146,7 +149,7 @@ Strings release_choices(App& app) {
 }
 
 std::vector<Flag> flags() {
-  std::vector<Flag> all = wish_flags();
+  std::vector<Flag> all = install_flags();
   all.insert(
       all.end(),
       {{.name = "list", .help = "list the releases, or with VERSION its components", .letter = 'l'},

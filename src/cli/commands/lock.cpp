@@ -1,6 +1,6 @@
 #include "cli/choice.hpp"
 #include "cli/commands/all.hpp"
-#include "cli/wish.hpp"
+#include "cli/install_flags.hpp"
 #include "core/log.hpp"
 #include "install/source.hpp"
 
@@ -8,29 +8,32 @@ namespace cudaenv {
 namespace {
 
 /// The selected toolkit as it is installed, with whatever the flags add.
-Plan plan_for_pin(App& app, const Site& site, const Selection& pin, const Arguments& arguments) {
-  Wish wish = read_wish(app, site, arguments, pin);
+Recipe recipe_for_pin(App& app, const InstallContext& install, const Selection& pin,
+                      const Arguments& arguments) {
+  InstallRequest desired = read_install_flags(app, install, arguments, pin);
   const Entry* selected = app.index().find(pin.request);
-  for (const auto& [registration, plan] : installed_toolkits(app.root())) {
-    if (selected == nullptr || registration.name != selected->name || !plan) continue;
-    if (!shapes_toolkit(arguments)) return *plan;
-    if (arguments.value("source").value_or(plan->source) != plan->source) break;
-    wish.release = plan->release;
-    wish.source = plan->source;
-    wish.name = registration.name;
+  for (const auto& [registration, recipe] : installed_toolkits(app.root())) {
+    if (selected == nullptr || registration.name != selected->name || !recipe) continue;
+    if (!shapes_toolkit(arguments)) return *recipe;
+    if (arguments.value("source").value_or(recipe->source) != recipe->source) break;
+    desired.release = recipe->release;
+    desired.source = recipe->source;
+    desired.name = registration.name;
   }
-  Plan plan;
-  with_fallback(site, wish, [&](const Wish& each) { plan = decide(site, each, app.index()).plan; });
-  return plan;
+  Recipe recipe;
+  with_fallback(install, desired, [&](const InstallRequest& each) {
+    recipe = decide(install, each, app.index()).recipe;
+  });
+  return recipe;
 }
 
-void add_other_platforms(Lock& lock, const Plan& plan, const Site& site) {
+void add_other_platforms(Lock& lock, const Recipe& recipe, const InstallContext& install) {
   for (const auto& platform : platforms()) {
-    if (platform == plan.platform) continue;
+    if (platform == recipe.platform) continue;
     try {
       lock.platforms[platform] =
-          source_named(plan.source)
-              .plan(site, {plan.release, plan.parts, platform, plan.components})
+          source_named(recipe.source)
+              .recipe(install, {recipe.release, recipe.parts, platform, recipe.components})
               .components;
     } catch (const NotFound& error) {
       log::debug(error.what());
@@ -44,14 +47,14 @@ int run(App& app, const Arguments& arguments) {
   const std::string path = join_path(parent_of(pin->set_by), lock_name);
   const auto old = read_lock(path);
 
-  const Site site{app.context(), app.settings(), arguments.has("offline")};
-  const Plan plan = plan_for_pin(app, site, *pin, arguments);
-  Lock lock = lock_of(plan);
+  const InstallContext install{app.context(), app.settings(), arguments.has("offline")};
+  const Recipe recipe = recipe_for_pin(app, install, *pin, arguments);
+  Lock lock = lock_of(recipe);
   try {
-    add_other_platforms(lock, plan, site);
+    add_other_platforms(lock, recipe, install);
   } catch (const Unreachable&) {
     // The manifests were kept when the toolkit was installed.
-    add_other_platforms(lock, plan, {site.context, site.settings, true});
+    add_other_platforms(lock, recipe, {install.context, install.settings, true});
   }
   // What teammates locked on machines that this one cannot plan for stays.
   if (old && old->source == lock.source && old->release == lock.release) {
@@ -72,7 +75,7 @@ Command lock_command() {
           "It goes beside the pin, and records the installed toolkit that the pin selects, or else "
           "the one that `cudaenv install` would get.",
       .examples = {"cudaenv lock", "cudaenv lock --profile minimal --with cudnn"},
-      .flags = wish_flags(),
+      .flags = install_flags(),
       .run = run,
   };
 }

@@ -1,7 +1,7 @@
 #include "cli/commands/all.hpp"
 #include "cli/prompt.hpp"
-#include "compat/host_compiler.hpp"
 #include "core/log.hpp"
+#include "probe/host_compiler.hpp"
 #include "toolkit/root_access.hpp"
 
 namespace cudaenv {

@@ -1,9 +1,9 @@
 #include "cli/commands/all.hpp"
 #include "cli/prompt.hpp"
-#include "compat/host_compiler.hpp"
 #include "core/log.hpp"
 #include "install/store.hpp"
 #include "platform/files.hpp"
+#include "probe/host_compiler.hpp"
 #include "toolkit/root_access.hpp"
 
 namespace cudaenv {
@@ -21,7 +21,7 @@ Strings installed_names(App& app) {
 Registration choose(App& app, const std::string& typed) {
   const Request request = parse_request(typed);
   std::vector<Registration> fitting;
-  for (auto& [registration, plan] : installed_toolkits(app.root())) {
+  for (auto& [registration, recipe] : installed_toolkits(app.root())) {
     if (lower(registration.name) == lower(typed)) return registration;
     const Entry* entry = app.index().named(registration.name);
     if (entry != nullptr && request.kind != Request::Kind::latest && entry->matches(request)) {

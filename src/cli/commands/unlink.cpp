@@ -1,5 +1,5 @@
 #include "cli/commands/all.hpp"
-#include "compat/host_compiler.hpp"
+#include "probe/host_compiler.hpp"
 #include "toolkit/registration.hpp"
 #include "toolkit/root_access.hpp"
 

@@ -18,8 +18,8 @@ int run(App& app, const Arguments& arguments) {
               "`cudaenv exec` and, under the hook, a pin use the selected toolkit all the same");
   }
   if (arguments.has("json")) {
-    print_lines({describe_as_json(name, toolkit_behind(resolution, app.context(), index), index,
-                                  resolution.selection.set_by)});
+    const Entry* behind = toolkit_behind(resolution, app.context(), index);
+    print(Json::object(describe(name, behind, index, resolution.selection.set_by)).dump());
   } else {
     print_lines({arguments.has("bare") ? name : name + resolution.selection.origin_note()});
   }

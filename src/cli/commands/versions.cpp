@@ -1,10 +1,9 @@
 #include "cli/commands/all.hpp"
 #include "cli/description.hpp"
-#include "config/json_text.hpp"
 #include "core/log.hpp"
 #include "core/probing.hpp"
 #include "core/system_tool.hpp"
-#include "install/plan.hpp"
+#include "install/recipe.hpp"
 
 namespace cudaenv {
 namespace {
@@ -66,23 +65,17 @@ Strings table(App& app, const Resolution& now, const Arguments& arguments) {
 
 std::string json(App& app, const Resolution& now, const Arguments& arguments) {
   const Index& index = app.index();
-  Strings objects;
+  std::vector<Json> objects;
   for (const Entry* entry : shown(index, arguments)) {
-    JsonFields more;
-    if (arguments.has("size")) {
-      more.emplace_back("size", std::to_string(size_held(*entry, index.root)));
-    }
+    auto fields =
+        describe(entry->name, entry, index, entry == now.entry ? now.selection.set_by : "");
+    if (arguments.has("size")) fields.emplace_back("size", Json(size_held(*entry, index.root)));
     if (arguments.has("all")) {
-      more.emplace_back(
-          "unavailable",
-          json_string(index.is_usable(*entry) ? std::nullopt
-                                              : std::optional(index.availability(*entry).cause)));
+      fields.emplace_back("unavailable", Json::or_null(index.availability(*entry).cause));
     }
-    const bool selected = !now.error && entry == now.entry;
-    objects.push_back(
-        describe_as_json(entry->name, entry, index, selected ? now.selection.set_by : "", more));
+    objects.push_back(Json::object(fields));
   }
-  return json_array(objects);
+  return Json::array(objects).dump();
 }
 
 int run(App& app, const Arguments& arguments) {
@@ -99,8 +92,11 @@ int run(App& app, const Arguments& arguments) {
   const Resolution now = app.resolve();
   // The list is most wanted when the selection is wrong, so that is only a warning.
   if (now.error) log::warn(*now.error);
-  print_lines(arguments.has("json") ? Strings{json(app, now, arguments)}
-                                    : table(app, now, arguments));
+  if (arguments.has("json")) {
+    print(json(app, now, arguments));
+  } else {
+    print_lines(table(app, now, arguments));
+  }
   return 0;
 }
 

@@ -1,7 +1,7 @@
 // clang cannot compile CUDA with this toolkit.
-#include "compat/applications.hpp"
-#include "compat/targets.hpp"
 #include "doctor/checks/all.hpp"
+#include "probe/applications.hpp"
+#include "probe/targets.hpp"
 
 namespace cudaenv {
 

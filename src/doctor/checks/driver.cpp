@@ -1,6 +1,6 @@
 // The toolkit is newer than the driver.
-#include "compat/targets.hpp"
 #include "doctor/checks/all.hpp"
+#include "probe/targets.hpp"
 
 namespace cudaenv {
 

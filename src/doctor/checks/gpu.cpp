@@ -1,6 +1,6 @@
 // The toolkit does not compile for a GPU of this machine.
-#include "compat/targets.hpp"
 #include "doctor/checks/all.hpp"
+#include "probe/targets.hpp"
 
 namespace cudaenv {
 

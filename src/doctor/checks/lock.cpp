@@ -20,8 +20,9 @@ void check_lock(const Examination& seen, Findings& findings) {
     }
     const auto record = read_record(seen.toolkit->toolkit);
     const Strings clashes =
-        record ? differences(lock->plan_for(record->platform, path).components, record->components)
-               : Strings{"cudaenv did not install it"};
+        record
+            ? differences(lock->recipe_for(record->platform, path).components, record->components)
+            : Strings{"cudaenv did not install it"};
     if (clashes.empty()) return;
     report(cat("CUDA ", seen.toolkit->name, " differs from ", path, ": ", join(clashes, "; ")),
            "cudaenv install");

@@ -1,6 +1,6 @@
 // mexcuda wants another toolkit.
-#include "compat/applications.hpp"
 #include "doctor/checks/all.hpp"
+#include "probe/applications.hpp"
 
 namespace cudaenv {
 

@@ -1,7 +1,7 @@
 // The compiler, the assembler, the headers and the runtime are not of one release.
-#include "compat/header_version.hpp"
 #include "doctor/checks/all.hpp"
 #include "platform/files.hpp"
+#include "probe/headers.hpp"
 #include "toolkit/identify.hpp"
 
 namespace cudaenv {

@@ -1,6 +1,6 @@
 // PyTorch would not build extensions with this toolkit.
-#include "compat/applications.hpp"
 #include "doctor/checks/all.hpp"
+#include "probe/applications.hpp"
 
 namespace cudaenv {
 

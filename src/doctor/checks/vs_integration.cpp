@@ -1,7 +1,7 @@
 // MSBuild starts nvcc by its path, from files that name one version.
-#include "compat/visual_studio.hpp"
 #include "doctor/checks/all.hpp"
 #include "platform/files.hpp"
+#include "probe/visual_studio.hpp"
 
 namespace cudaenv {
 namespace {

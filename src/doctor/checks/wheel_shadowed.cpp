@@ -1,7 +1,7 @@
 // LD_LIBRARY_PATH overrides a library that a Python wheel brings.
-#include "compat/python.hpp"
 #include "core/probing.hpp"
 #include "doctor/checks/all.hpp"
+#include "probe/python.hpp"
 
 namespace cudaenv {
 

@@ -20,30 +20,30 @@ Release release_of(const Version& nvcc, const Version& wanted) {
   return found;
 }
 
-std::vector<Version> releases(const Site& site, const std::string& /*platform*/) {
+std::vector<Version> releases(const InstallContext& install, const std::string& /*platform*/) {
   std::vector<Version> labels;
-  for (const auto& nvcc : conda_versions(site, compiler_package)) {
+  for (const auto& nvcc : conda_versions(install, compiler_package)) {
     labels.push_back(release_of(nvcc, {}).label);
   }
   return labels;
 }
 
-Release find_release(const Site& site, const Order& order) {
-  if (order.platform != site.platform()) {
+Release find_release(const InstallContext& install, const ReleaseQuery& query) {
+  if (query.platform != install.platform()) {
     throw NotFound(
-        cat("the source `conda-forge` plans for this machine only, not ", order.platform));
+        cat("the source `conda-forge` plans for this machine only, not ", query.platform));
   }
-  if (const Component* fixed = component_named(order.fixed, compiler_package)) {
-    return {order.release, Version::or_empty(fixed->version), {}};
+  if (const Component* fixed = component_named(query.fixed, compiler_package)) {
+    return {query.release, Version::or_empty(fixed->version), {}};
   }
-  const std::vector<Version> versions = conda_versions(site, compiler_package);
+  const std::vector<Version> versions = conda_versions(install, compiler_package);
   Strings offered;
   for (auto nvcc = versions.rbegin(); nvcc != versions.rend(); ++nvcc) {
-    Release release = release_of(*nvcc, order.release);
-    if (release.label.starts_with(order.release) || *nvcc == order.release) return release;
+    Release release = release_of(*nvcc, query.release);
+    if (release.label.starts_with(query.release) || *nvcc == query.release) return release;
     offered.insert(offered.begin(), release.label.str());
   }
-  throw NotFound(cat("the source `conda-forge` has no CUDA ", order.release.str(),
+  throw NotFound(cat("the source `conda-forge` has no CUDA ", query.release.str(),
                      "\nit has: ", join(offered, ", ")));
 }
 
@@ -71,29 +71,30 @@ Strings base_specifications(const Release& release) {
   return base;
 }
 
-bool is_offered(const Site& site, const Strings& specifications, const Release& release) {
+bool is_offered(const InstallContext& install, const Strings& specifications,
+                const Release& release) {
   Strings trial = base_specifications(release);
   append(trial, specifications);
   try {
-    return !specifications.empty() && !conda_solve(site, trial).empty();
+    return !specifications.empty() && !conda_solve(install, trial).empty();
   } catch (const NotFound&) {
     return false;
   }
 }
 
 /// A release may lack some parts of a profile; those are left out.
-std::vector<CondaPackage> solve(const Site& site, const Release& release, const Strings& required,
-                                Strings& optional) {
+std::vector<CondaPackage> solve(const InstallContext& install, const Release& release,
+                                const Strings& required, Strings& optional) {
   const auto solve_all = [&] {
     Strings all = required;
     append(all, optional);
-    return conda_solve(site, all);
+    return conda_solve(install, all);
   };
   try {
     return solve_all();
   } catch (const NotFound&) {
     const auto is_lacking = [&](const std::string& specification) {
-      if (is_offered(site, {specification}, release)) return false;
+      if (is_offered(install, {specification}, release)) return false;
       log::info(cat("conda-forge has no ", specification, " for CUDA ", release.label.str()));
       return true;
     };
@@ -121,47 +122,47 @@ void check_needed(const std::vector<CondaPackage>& packages) {
   }
 }
 
-Plan plan(const Site& site, const Order& order) {
-  const Release release = find_release(site, order);
+Recipe recipe(const InstallContext& install, const ReleaseQuery& query) {
+  const Release release = find_release(install, query);
   Strings required = base_specifications(release);
   Strings optional;
-  for (const auto& package : order.fixed) {
+  for (const auto& package : query.fixed) {
     required.push_back(exact_specification(package));
   }
   for (const auto& item : catalogue()) {
-    if (!is_wanted(item, order.parts) || item.name == "cuda_nvcc") continue;
-    const auto extra = order.parts.extras.find(std::string(item.name));
-    const bool was_named = extra != order.parts.extras.end();
+    if (!is_wanted(item, query.parts) || item.name == "cuda_nvcc") continue;
+    const auto extra = query.parts.extras.find(std::string(item.name));
+    const bool was_named = extra != query.parts.extras.end();
     if (was_named && item.conda_packages.empty() && item.profile != Profile::minimal) {
       throw NotFound(cat("the source `conda-forge` has no ", item.name));
     }
     for (auto& each : specifications_of(item, release, was_named ? extra->second : Version{})) {
-      if (component_named(order.fixed, words(each, "<=").front()) != nullptr) continue;
+      if (component_named(query.fixed, words(each, "<=").front()) != nullptr) continue;
       const bool is_vital = was_named || each.starts_with("cuda-cudart");
       if (on_windows && each.starts_with("cuda-driver-dev")) continue;  // a package for Linux
       (is_vital ? required : optional).push_back(std::move(each));
     }
   }
-  if (order.is_exact) optional.clear();
+  if (query.is_exact) optional.clear();
 
-  const std::vector<CondaPackage> packages = solve(site, release, required, optional);
-  if (order.is_exact) check_needed(packages);
-  Plan plan{"conda-forge", release.label, order.parts, order.platform};
-  for (const auto& package : packages) plan.components.push_back(package.component);
-  return plan;
+  const std::vector<CondaPackage> packages = solve(install, release, required, optional);
+  if (query.is_exact) check_needed(packages);
+  Recipe recipe{"conda-forge", release.label, query.parts, query.platform};
+  for (const auto& package : packages) recipe.components.push_back(package.component);
+  return recipe;
 }
 
-Plan offer(const Site& site, const Order& order) {
-  const Release release = find_release(site, order);
+Recipe offer(const InstallContext& install, const ReleaseQuery& query) {
+  const Release release = find_release(install, query);
   Strings optional;
   for (const auto& item : catalogue()) {
     append(optional, specifications_of(item, release, {}));
   }
   const std::vector<CondaPackage> packages =
-      solve(site, release, base_specifications(release), optional);
+      solve(install, release, base_specifications(release), optional);
 
   // Under the catalogue's names. A `-dev` package is small, and needs the library of its stem.
-  Plan plan{"conda-forge", release.label, order.parts, order.platform};
+  Recipe recipe{"conda-forge", release.label, query.parts, query.platform};
   for (const auto& item : catalogue()) {
     const Strings names = words(item.conda_packages);
     Component summary{std::string(item.name)};
@@ -172,19 +173,19 @@ Plan offer(const Site& site, const Order& order) {
         summary.size += package.size;
       }
     }
-    if (!summary.version.empty()) plan.components.push_back(std::move(summary));
+    if (!summary.version.empty()) recipe.components.push_back(std::move(summary));
   }
-  return plan;
+  return recipe;
 }
 
 /// The client links files from its cache, so a whole new environment costs little.
-void build(const Site& site, const Plan& plan, const std::string& toolkit,
+void build(const InstallContext& install, const Recipe& recipe, const std::string& toolkit,
            const std::string& /*base*/, const Components& /*present*/) {
-  conda_create(site, plan.components, toolkit);
+  conda_create(install, recipe.components, toolkit);
 }
 
 }  // namespace
 
-const Source conda_source{"conda-forge", releases, plan, offer, conda_cached_bytes, build};
+const Source conda_source{"conda-forge", releases, recipe, offer, conda_cached_bytes, build};
 
 }  // namespace cudaenv

@@ -21,8 +21,8 @@ namespace {
 /// Earlier manifests exist, but hold no toolkit.
 const Version first_with_archives{11, 4, 2};
 
-std::vector<Version> archive_releases(const Site& site) {
-  std::vector<Version> releases = listed_releases(site, "cuda");
+std::vector<Version> archive_releases(const InstallContext& install) {
+  std::vector<Version> releases = listed_releases(install, "cuda");
   if (releases.empty()) {
     for (const auto& known : known_releases()) releases.push_back(known.label);
   }
@@ -30,19 +30,20 @@ std::vector<Version> archive_releases(const Site& site) {
   return releases;
 }
 
-std::vector<Version> releases(const Site& site, const std::string& platform) {
+std::vector<Version> releases(const InstallContext& install, const std::string& platform) {
   std::set<Version> all;
-  for (const auto& runfile : known_runfiles(site)) {
+  for (const auto& runfile : known_runfiles(install)) {
     if (runfile.platform == platform) all.insert(runfile.release);
   }
-  for (const auto& release : archive_releases(site)) all.insert(release);
+  for (const auto& release : archive_releases(install)) all.insert(release);
   return {all.begin(), all.end()};
 }
 
-Components archives_of(const Site& site, const Version& release, std::string platform) {
+Components archives_of(const InstallContext& install, const Version& release,
+                       std::string platform) {
   // From 13.0 on, Jetson shares the Arm servers' archives.
   if (platform == "linux-aarch64" && release[0] >= 13) platform = "linux-sbsa";
-  Components components = manifest_components(site, "cuda", release, platform, release[0]);
+  Components components = manifest_components(install, "cuda", release, platform, release[0]);
   if (component_named(components, "cuda_nvcc") == nullptr) {
     throw NotFound(cat("NVIDIA has no CUDA ", release.str(), " for ", platform));
   }
@@ -50,19 +51,19 @@ Components archives_of(const Site& site, const Version& release, std::string pla
 }
 
 /// The newest release that fits, with all of its archives.
-std::optional<Plan> find_archives(const Site& site, const Order& order,
-                                  std::optional<Error>& miss) {
-  const Version& wanted = order.release;
+std::optional<Recipe> find_archives(const InstallContext& install, const ReleaseQuery& query,
+                                    std::optional<Error>& miss) {
+  const Version& wanted = query.release;
   if (!wanted.empty() && wanted < first_with_archives.first(wanted.size())) return std::nullopt;
   const bool names_nvcc = is_build_number(wanted);
   std::vector<Version> candidates{wanted};
-  if (wanted.size() < 3 || names_nvcc) candidates = archive_releases(site);
+  if (wanted.size() < 3 || names_nvcc) candidates = archive_releases(install);
   for (auto release = candidates.rbegin(); release != candidates.rend(); ++release) {
     if (!release->starts_with(names_nvcc ? wanted.series() : wanted)) continue;
     try {
-      Components components = archives_of(site, *release, order.platform);
+      Components components = archives_of(install, *release, query.platform);
       if (names_nvcc && component_named(components, "cuda_nvcc")->version != wanted.str()) continue;
-      return Plan{"nvidia", *release, order.parts, order.platform, std::move(components)};
+      return Recipe{"nvidia", *release, query.parts, query.platform, std::move(components)};
     } catch (const NotFound& error) {
       if (!miss) miss = error;
     }
@@ -70,57 +71,59 @@ std::optional<Plan> find_archives(const Site& site, const Order& order,
   return std::nullopt;
 }
 
-Plan find_release(const Site& site, const Order& order) {
-  Plan plan{"nvidia", order.release, order.parts, order.platform};
-  const Component* own = component_named(order.fixed, runfile_component);
+Recipe find_release(const InstallContext& install, const ReleaseQuery& query) {
+  Recipe recipe{"nvidia", query.release, query.parts, query.platform};
+  const Component* own = component_named(query.fixed, runfile_component);
   if (own != nullptr && is_absolute(own->url)) {
-    plan.components = {*own};
-    return plan;
+    recipe.components = {*own};
+    return recipe;
   }
   std::optional<Error> miss;
-  if (auto found = own != nullptr ? std::nullopt : find_archives(site, order, miss)) return *found;
+  if (auto found = own != nullptr ? std::nullopt : find_archives(install, query, miss)) {
+    return *found;
+  }
   // An old runfile is no answer to `11` or `latest` when newer releases could not be had.
-  for (const auto& runfile : miss ? std::vector<Runfile>{} : known_runfiles(site)) {
-    if (order.release.empty() || runfile.platform != order.platform ||
-        !runfile.release.starts_with(order.release)) {
+  for (const auto& runfile : miss ? std::vector<Runfile>{} : known_runfiles(install)) {
+    if (query.release.empty() || runfile.platform != query.platform ||
+        !runfile.release.starts_with(query.release)) {
       continue;
     }
-    plan.release = runfile.release;
-    plan.components = {runfile.component};
+    recipe.release = runfile.release;
+    recipe.components = {runfile.component};
   }
   // One that was installed from the user's own file may be in no table.
-  if (plan.components.empty() && own != nullptr && order.platform == site.platform()) {
-    plan.components = {*own};
+  if (recipe.components.empty() && own != nullptr && query.platform == install.platform()) {
+    recipe.components = {*own};
   }
-  if (plan.components.empty()) {
-    throw NotFound(cat("the source `nvidia` has no CUDA ", order.release.str(),
-                       order.release.empty() ? "" : " ", "for ", order.platform,
+  if (recipe.components.empty()) {
+    throw NotFound(cat("the source `nvidia` has no CUDA ", query.release.str(),
+                       query.release.empty() ? "" : " ", "for ", query.platform,
                        miss ? cat("\n", miss->what()) : ""),
                    miss && !miss->hint().empty() ? miss->hint()
                                                  : "`cudaenv install --list` shows the releases");
   }
-  Component& runfile = plan.components.front();
-  if (order.platform == site.platform() && !runfile.url.empty()) {
-    runfile.size = remote_size(site, runfile.url);
+  Component& runfile = recipe.components.front();
+  if (query.platform == install.platform() && !runfile.url.empty()) {
+    runfile.size = remote_size(install, runfile.url);
   }
-  return plan;
+  return recipe;
 }
 
 /// The newest that starts with `wanted` and was built for the toolkit's major.
-Component find_cudnn(const Site& site, const Plan& plan, const Version& wanted,
+Component find_cudnn(const InstallContext& install, const Recipe& recipe, const Version& wanted,
                      const Component* fixed) {
   std::vector<Version> candidates;
   if (fixed != nullptr) {
     candidates = {Version::or_empty(fixed->edition)};
   } else {
-    candidates = listed_releases(site, "cudnn");
+    candidates = listed_releases(install, "cudnn");
     if (candidates.empty() && wanted.size() >= 3) candidates = {wanted.first(3)};
   }
   for (auto release = candidates.rbegin(); release != candidates.rend(); ++release) {
     if (!release->starts_with(wanted.first(3))) continue;
     try {
       for (auto& found :
-           manifest_components(site, "cudnn", *release, plan.platform, plan.release[0])) {
+           manifest_components(install, "cudnn", *release, recipe.platform, recipe.release[0])) {
         found.edition = release->str();
         if (found.name == "cudnn" && (wanted.size() <= 3 || found.version == wanted.str())) {
           return found;
@@ -131,51 +134,52 @@ Component find_cudnn(const Site& site, const Plan& plan, const Version& wanted,
     }
   }
   throw NotFound(cat("the source `nvidia` has no cuDNN ", wanted.str(), wanted.empty() ? "" : " ",
-                     "for CUDA ", std::to_string(plan.release[0]), " on ", plan.platform),
+                     "for CUDA ", std::to_string(recipe.release[0]), " on ", recipe.platform),
                  candidates.empty()
                      ? "the mirror lists none; name a release, as in `--with cudnn=9.1.0`"
                      : "leave the version out to get the newest that fits");
 }
 
-Plan plan(const Site& site, const Order& order) {
-  Plan plan = find_release(site, order);
-  const bool is_whole = plan.components.front().name == runfile_component;
-  std::erase_if(plan.components, [&](const Component& component) {
-    return !is_whole && !is_wanted(*catalogue_item(component.name), order.parts);
+Recipe recipe(const InstallContext& install, const ReleaseQuery& query) {
+  Recipe recipe = find_release(install, query);
+  const bool is_whole = recipe.components.front().name == runfile_component;
+  std::erase_if(recipe.components, [&](const Component& component) {
+    return !is_whole && !is_wanted(*catalogue_item(component.name), query.parts);
   });
-  for (const auto& [name, version] : order.parts.extras) {
+  for (const auto& [name, version] : query.parts.extras) {
     if (name == "cudnn") {
-      plan.components.push_back(
-          find_cudnn(site, plan, version, component_named(order.fixed, name)));
+      recipe.components.push_back(
+          find_cudnn(install, recipe, version, component_named(query.fixed, name)));
       continue;
     }
-    const Component* found = component_named(plan.components, name);
+    const Component* found = component_named(recipe.components, name);
     if (is_whole && catalogue_item(name)->profile != Profile::on_request) continue;
     if (found == nullptr || !found->has_version(version)) {
-      throw NotFound(cat("the source `nvidia` has no ", name, version.empty() ? "" : " ",
-                         version.str(), " for CUDA ", plan.release.str(), " on ", plan.platform),
-                     name == "nccl" ? "add `--source conda-forge`"
-                                    : "`cudaenv install --list VERSION` shows the components");
+      throw NotFound(
+          cat("the source `nvidia` has no ", name, version.empty() ? "" : " ", version.str(),
+              " for CUDA ", recipe.release.str(), " on ", recipe.platform),
+          name == "nccl" ? "add `--source conda-forge`"
+                         : "`cudaenv install --list VERSION` shows the components");
     }
   }
-  return plan;
+  return recipe;
 }
 
-Plan offer(const Site& site, const Order& order) {
-  Plan plan = find_release(site, order);
+Recipe offer(const InstallContext& install, const ReleaseQuery& query) {
+  Recipe recipe = find_release(install, query);
   try {
-    plan.components.push_back(find_cudnn(site, plan, {}, nullptr));
+    recipe.components.push_back(find_cudnn(install, recipe, {}, nullptr));
   } catch (const NotFound& error) {
     log::debug(error.what());
   }
-  return plan;
+  return recipe;
 }
 
-void build(const Site& site, const Plan& plan, const std::string& toolkit, const std::string& base,
-           const Components& present) {
-  const Components missing = without(plan.components, present);
+void build(const InstallContext& install, const Recipe& recipe, const std::string& toolkit,
+           const std::string& base, const Components& present) {
+  const Components missing = without(recipe.components, present);
   const std::string scratch = unpacking_directory(toolkit);
-  const Strings trees = fetch_and_unpack(site, missing, scratch);
+  const Strings trees = fetch_and_unpack(install, missing, scratch);
 
   if (!base.empty()) clone_toolkit(base, toolkit);
   for (size_t at = 0; at < missing.size(); ++at) {
@@ -191,13 +195,13 @@ void build(const Site& site, const Plan& plan, const std::string& toolkit, const
       !on_windows && !file_status(lib64, Links::keep)) {
     create_link(lib64, "lib");
   }
-  if (component_named(plan.components, runfile_component) == nullptr) {
-    check_links(toolkit, cat("CUDA ", plan.release.str()));
+  if (component_named(recipe.components, runfile_component) == nullptr) {
+    check_links(toolkit, cat("CUDA ", recipe.release.str()));
   }
 }
 
 }  // namespace
 
-const Source nvidia_source{"nvidia", releases, plan, offer, cached_bytes, build};
+const Source nvidia_source{"nvidia", releases, recipe, offer, cached_bytes, build};
 
 }  // namespace cudaenv

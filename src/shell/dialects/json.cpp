@@ -1,21 +1,21 @@
 // {"set": {NAME: VALUE}, "unset": [NAME]}
-#include "config/json_text.hpp"
+#include "config/json_writer.hpp"
 #include "shell/dialect.hpp"
 
 namespace cudaenv {
 namespace {
 
 std::string render(const Changes& changes) {
-  JsonFields set;
-  Strings unset;
+  Json::Fields set;
+  std::vector<Json> unset;
   for (const auto& [name, value] : changes) {
     if (value) {
-      set.emplace_back(name, json_string(value));
+      set.emplace_back(name, *value);
     } else {
-      unset.push_back(json_string(name));
+      unset.emplace_back(name);
     }
   }
-  return json_object({{"set", json_object(set)}, {"unset", json_array(unset)}}) + "\n";
+  return Json::object({{"set", Json::object(set)}, {"unset", Json::array(unset)}}).dump();
 }
 
 }  // namespace

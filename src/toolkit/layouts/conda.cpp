@@ -1,7 +1,7 @@
 // A conda environment. Its `lib` and `include` are shared with every other package, and its
 // libstdc++ would shadow the system's, so the home takes CUDA's files only.
-#include "compat/python.hpp"
 #include "platform/files.hpp"
+#include "probe/python.hpp"
 #include "toolkit/classic.hpp"
 #include "toolkit/cuda_files.hpp"
 

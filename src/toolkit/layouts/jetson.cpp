@@ -1,6 +1,6 @@
 // JetPack: a classic tree with `targets/aarch64-linux`, on a machine that runs Linux for Tegra.
-#include "compat/driver.hpp"
 #include "platform/files.hpp"
+#include "probe/driver.hpp"
 #include "toolkit/classic.hpp"
 #include "toolkit/layout.hpp"
 

@@ -1,8 +1,8 @@
 // NVIDIA's Python wheels from CUDA 13 on, which share `site-packages/nvidia/cu13`. They have no
 // `lib64` and no unversioned libraries, so they cannot link as they stand.
-#include "compat/python.hpp"
 #include "core/probing.hpp"
 #include "platform/files.hpp"
+#include "probe/python.hpp"
 #include "toolkit/classic.hpp"
 #include "toolkit/cuda_files.hpp"
 

@@ -1,8 +1,8 @@
 // NVIDIA's Windows installer and archives, and the `Library` directory of a conda environment.
-#include "compat/python.hpp"
 #include "core/probing.hpp"
 #include "platform/files.hpp"
 #include "platform/machine.hpp"
+#include "probe/python.hpp"
 #include "toolkit/cuda_files.hpp"
 
 namespace cudaenv {

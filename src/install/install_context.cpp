@@ -1,19 +1,19 @@
-#include "install/site.hpp"
+#include "install/install_context.hpp"
 
-#include "compat/driver.hpp"
 #include "core/system_tool.hpp"
 #include "platform/files.hpp"
 #include "platform/machine.hpp"
+#include "probe/driver.hpp"
 
 namespace cudaenv {
 
-std::string Site::url(std::string_view relative) const {
+std::string InstallContext::url(std::string_view relative) const {
   std::string base = replace_all(settings["mirror"].value, " ", "%20");
   if (!base.ends_with('/')) base += '/';
   return cat(base, relative);
 }
 
-std::string Site::platform() const {
+std::string InstallContext::platform() const {
   const std::string processor = processor_name();
   if (on_windows) return processor == "aarch64" ? "windows-arm64" : "windows-x86_64";
   // `linux-aarch64` means Jetson alone.
@@ -21,7 +21,7 @@ std::string Site::platform() const {
   return cat("linux-", processor == "aarch64" && is_server ? "sbsa" : processor);
 }
 
-Invocation Site::program(Strings arguments) const {
+Invocation InstallContext::program(Strings arguments) const {
   const std::string name = arguments.front();
   // The tar of MSYS2 cannot read zip, and takes `C:` for a host.
   const std::string own =

@@ -1,6 +1,5 @@
-#include "compat/host_compiler.hpp"
+#include "probe/host_compiler.hpp"
 
-#include "compat/python.hpp"
 #include "config/value_file.hpp"
 #include "core/format.hpp"
 #include "core/probing.hpp"
@@ -8,6 +7,7 @@
 #include "platform/files.hpp"
 #include "platform/machine.hpp"
 #include "platform/tree.hpp"
+#include "probe/python.hpp"
 
 namespace cudaenv {
 namespace {

@@ -1,11 +1,12 @@
-#include "compat/visual_studio.hpp"
+#include "probe/visual_studio.hpp"
 
-#include "compat/host_compiler.hpp"
 #include "compat/host_config.hpp"
 #include "config/json_value.hpp"
 #include "platform/child.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
+#include "probe/headers.hpp"
+#include "probe/host_compiler.hpp"
 
 namespace cudaenv {
 namespace {

@@ -39,23 +39,23 @@ Components without(Components components, const Components& others);
 Strings differences(const Components& wanted, const Components& actual);
 
 /// Which parts of a release are wanted.
-struct Parts {
+struct WantedParts {
   Profile profile = Profile::standard;
   /// Names from the catalogue, each with the prefix of its version, which may be empty.
   std::map<std::string, Version> extras{};
 };
 
 /// Whether `item` is among the wanted parts.
-bool is_wanted(const CatalogueItem& item, const Parts& parts);
+bool is_wanted(const CatalogueItem& item, const WantedParts& parts);
 
 /// Reads `cudnn` or `cudnn=8.9` into `parts`.
-void add_extra(Parts& parts, std::string_view text);
+void add_extra(WantedParts& parts, std::string_view text);
 
 /// Exactly what a toolkit is made of, on one platform.
-struct Plan {
+struct Recipe {
   std::string source;
   Version release;
-  Parts parts;
+  WantedParts parts;
   std::string platform;
   Components components{};
 };

@@ -1,14 +1,14 @@
-#include "compat/vcvars.hpp"
+#include "probe/vcvars.hpp"
 
 #include <cstring>
 #include <filesystem>
 
-#include "compat/host_compiler.hpp"
-#include "compat/visual_studio.hpp"
 #include "core/log.hpp"
 #include "platform/child.hpp"
 #include "platform/files.hpp"
 #include "platform/tree.hpp"
+#include "probe/host_compiler.hpp"
+#include "probe/visual_studio.hpp"
 
 namespace cudaenv {
 namespace {

@@ -1,6 +1,7 @@
-#include "compat/header_version.hpp"
+#include "probe/headers.hpp"
 
 #include "platform/files.hpp"
+#include "platform/path.hpp"
 
 namespace cudaenv {
 
@@ -9,6 +10,17 @@ std::optional<Version> header_version(const std::string& header, std::string_vie
   const auto number = after.empty() ? std::nullopt : parse_number(after.front());
   if (!number || *number < 1000 || *number > 999'999) return std::nullopt;
   return Version{static_cast<int>(*number / 1000), static_cast<int>(*number % 1000 / 10)};
+}
+
+std::string read_host_config(const Strings& include_directories) {
+  for (const auto& directory : include_directories) {
+    // It moved into `crt` with 9.0, and left a header behind that only includes it.
+    for (const char* name : {"crt/host_config.h", "host_config.h"}) {
+      std::string text = is_absolute(directory) ? read_or_empty(join_path(directory, name)) : "";
+      if (!text.empty()) return text;
+    }
+  }
+  return {};
 }
 
 }  // namespace cudaenv

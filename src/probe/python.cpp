@@ -1,4 +1,4 @@
-#include "compat/python.hpp"
+#include "probe/python.hpp"
 
 #include "core/log.hpp"
 #include "core/probing.hpp"
@@ -47,9 +47,7 @@ Strings conda_environments(const Context& context) {
 
 Strings package_directories(const std::string& prefix) {
   Strings found;
-  add_places(
-      found, prefix,
-      on_windows ? "Lib/site-packages" : "lib/python*/site-packages lib/python*/dist-packages");
+  add_places(found, prefix, conventions.python_packages);
   return found;
 }
 

@@ -1,6 +1,5 @@
-#include "compat/driver.hpp"
+#include "probe/driver.hpp"
 
-#include "compat/facts.hpp"
 #include "core/probing.hpp"
 #include "core/system_tool.hpp"
 #include "platform/child.hpp"
@@ -91,15 +90,6 @@ Driver read_driver(const Context& context, Ask ask) {
   }
   driver.version = Version::or_empty(driver.spelled);
   return driver;
-}
-
-Version newest_cuda_for(const Driver& driver) {
-  Version newest;
-  for (const auto& [series, known] : facts().series) {
-    const auto own = known.driver.find(driver.system);
-    if (own != known.driver.end() && driver.version >= own->second) newest = series;
-  }
-  return driver.newest_cuda.empty() ? newest : driver.newest_cuda;
 }
 
 }  // namespace cudaenv

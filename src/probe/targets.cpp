@@ -1,8 +1,9 @@
-#include "compat/targets.hpp"
+#include "probe/targets.hpp"
 
-#include "compat/applications.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
+#include "probe/applications.hpp"
+#include "probe/driver.hpp"
 
 namespace cudaenv {
 namespace {
@@ -59,9 +60,8 @@ Targets clang_targets(const Value& value, const Context& context) {
 
 Targets driver_targets(const Value& value, const Context& context) {
   constexpr const char* example = "driver=470.57";
-  Driver driver = value
-                      ? Driver{number_in(*value, example), *value, on_windows ? "windows" : "linux"}
-                      : read_driver(context, Ask::files);
+  Driver driver = value ? Driver{number_in(*value, example), *value, std::string(conventions.name)}
+                        : read_driver(context, Ask::files);
   if (driver.version.empty()) driver = read_driver(context, Ask::everything);
   if (driver.version.empty()) cannot_find("an NVIDIA driver", example);
   if (driver.version[0] < 100) {

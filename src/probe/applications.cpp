@@ -1,12 +1,12 @@
-#include "compat/applications.hpp"
+#include "probe/applications.hpp"
 
 #include "compat/facts.hpp"
-#include "compat/header_version.hpp"
-#include "compat/host_compiler.hpp"
-#include "compat/python.hpp"
 #include "core/probing.hpp"
 #include "core/system_tool.hpp"
 #include "platform/files.hpp"
+#include "probe/headers.hpp"
+#include "probe/host_compiler.hpp"
+#include "probe/python.hpp"
 
 namespace cudaenv {
 namespace {

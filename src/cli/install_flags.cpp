@@ -1,4 +1,4 @@
-#include "cli/wish.hpp"
+#include "cli/install_flags.hpp"
 
 #include "core/log.hpp"
 #include "install/conda_client.hpp"
@@ -15,7 +15,7 @@ Strings component_choices(App& /*app*/) {
 
 }  // namespace
 
-std::vector<Flag> wish_flags() {
+std::vector<Flag> install_flags() {
   return {
       {"source", "nvidia (the default) or conda-forge", "SOURCE",
        [](App&) { return words("nvidia conda-forge"); }},
@@ -29,7 +29,8 @@ bool shapes_toolkit(const Arguments& arguments) {
   return arguments.has("source") || arguments.has("profile") || arguments.has("with");
 }
 
-Wish read_wish(App& app, const Site& site, const Arguments& arguments, const Selection& selection) {
+InstallRequest read_install_flags(App& app, const InstallContext& install,
+                                  const Arguments& arguments, const Selection& selection) {
   const Request& request = selection.request;
   if (selection.is_system()) {
     throw Error(selection.source == Selection::Source::nothing
@@ -37,12 +38,12 @@ Wish read_wish(App& app, const Site& site, const Arguments& arguments, const Sel
                     : cat("`system` is no version to install", selection.origin_note()),
                 "name one, as in `cudaenv install 12.4`; `cudaenv install --list` shows them");
   }
-  Wish wish{.release = request.number,
-            .name = arguments.value("name"),
-            .platform = arguments.value("platform").value_or(site.platform()),
-            .replace = arguments.has("force")};
-  if (!has(platforms(), wish.platform)) {
-    throw Error(cat("there is no platform `", wish.platform, "`"),
+  InstallRequest desired{.release = request.number,
+                         .name = arguments.value("name"),
+                         .platform = arguments.value("platform").value_or(install.platform()),
+                         .replace = arguments.has("force")};
+  if (!has(platforms(), desired.platform)) {
+    throw Error(cat("there is no platform `", desired.platform, "`"),
                 cat("they are ", join(platforms(), ", ")));
   }
   if (request.kind == Request::Kind::name) {
@@ -54,34 +55,37 @@ Wish read_wish(App& app, const Site& site, const Arguments& arguments, const Sel
                       selection.origin_note()),
                   cat("run `cudaenv install VERSION --name ", request.name, "`"));
     }
-    wish.release = *release;
-    wish.name = wish.name.value_or(request.name);
+    desired.release = *release;
+    desired.name = desired.name.value_or(request.name);
   }
-  if (const auto profile = arguments.value("profile")) wish.profile = parse_profile(*profile);
-  Parts checked;
+  if (const auto profile = arguments.value("profile")) desired.profile = parse_profile(*profile);
+  WantedParts checked;
   for (const auto& extra : words(join(arguments.values("with"), ","), ",")) {
     add_extra(checked, extra);
-    wish.extras.push_back(extra);
+    desired.extras.push_back(extra);
   }
   const Setting& setting = app.settings()["source"];
   if (arguments.has("source") || !setting.set_by.empty()) {
-    wish.source = source_named(arguments.value("source").value_or(setting.value)).name;
+    desired.source = source_named(arguments.value("source").value_or(setting.value)).name;
   }
-  if (const auto file = arguments.value("from")) wish.runfile = app.context().absolute_path(*file);
-  return wish;
+  if (const auto file = arguments.value("from")) {
+    desired.runfile = app.context().absolute_path(*file);
+  }
+  return desired;
 }
 
-void with_fallback(const Site& site, Wish wish, const std::function<void(const Wish&)>& action) {
+void with_fallback(const InstallContext& install, InstallRequest desired,
+                   const std::function<void(const InstallRequest&)>& action) {
   try {
-    action(wish);
+    action(desired);
   } catch (const Unreachable& error) {
     // conda-forge has no toolkit before 12.0.
-    const bool is_too_old = !wish.release.empty() && wish.release[0] < 12;
-    if (wish.source || is_too_old || !find_conda_client(site)) throw;
+    const bool is_too_old = !desired.release.empty() && desired.release[0] < 12;
+    if (desired.source || is_too_old || !find_conda_client(install)) throw;
     log::warn(
         cat(error.what(), "\nNVIDIA's server cannot be reached, so conda-forge is used instead"));
-    wish.source = conda_source.name;
-    action(wish);
+    desired.source = conda_source.name;
+    action(desired);
   }
 }
 

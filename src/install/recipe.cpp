@@ -1,4 +1,4 @@
-#include "install/plan.hpp"
+#include "install/recipe.hpp"
 
 #include <array>
 
@@ -33,11 +33,11 @@ Strings differences(const Components& wanted, const Components& actual) {
   return found;
 }
 
-bool is_wanted(const CatalogueItem& item, const Parts& parts) {
+bool is_wanted(const CatalogueItem& item, const WantedParts& parts) {
   return item.profile <= parts.profile || parts.extras.contains(std::string(item.name));
 }
 
-void add_extra(Parts& parts, std::string_view text) {
+void add_extra(WantedParts& parts, std::string_view text) {
   const size_t equals = std::min(text.find('='), text.size());
   const std::string_view typed = trim(text.substr(equals), "= ");
   const auto version = typed.empty() ? Version{} : Version::parse(typed);

@@ -5,10 +5,14 @@
 #include <string_view>
 
 #include "core/version.hpp"
+#include "platform/text.hpp"
 
 namespace cudaenv {
 
 /// X.Y from `#define NAME 12040` in a header.
 std::optional<Version> header_version(const std::string& header, std::string_view name);
+
+/// The text of the first `host_config.h` with the compiler checks in these directories.
+std::string read_host_config(const Strings& include_directories);
 
 }  // namespace cudaenv

@@ -10,7 +10,7 @@
 namespace cudaenv {
 
 /// Where an installation happens, and what it may reach.
-struct Site {
+struct InstallContext {
   const Context& context;
   const Settings& settings;
   bool offline = false;
