@@ -5,6 +5,7 @@
 #include "core/msvc_capture.hpp"
 #include "core/never_mix.hpp"
 #include "core/nvcc_arguments.hpp"
+#include "core/probing.hpp"
 #include "core/system_tool.hpp"
 #include "core/tools.hpp"
 #include "platform/files.hpp"
@@ -126,6 +127,11 @@ void add_nvcc_path(const std::string& home, const HostGcc& host, Variables& vari
 
 }  // namespace
 
+bool is_whole_shim(const std::string& path) {
+  const FileStatus status = file_status(path).value_or(FileStatus{});
+  return status.executable && status.size > 0;
+}
+
 Resolution with_shims_checked(Resolution resolution, const Index& index) {
   if (resolution.entry == nullptr) return resolution;
   const Entry& entry = *resolution.entry;
@@ -133,15 +139,14 @@ Resolution with_shims_checked(Resolution resolution, const Index& index) {
       on_windows ? index.root.shims() : join_path(index.home(entry.name), "bin");
   for (const auto& tool : entry.tool_names()) {
     const std::string shim = join_path(bin, program_file(tool));
-    if (can_run(shim)) continue;
-    const std::string message = cannot("run the shim", shim).what();
-    return {
-        resolution.selection, nullptr,
-        Error(
-            message,
-            is_program(shim)
-                ? "its file system is mounted `noexec`; set CUDAENV_ROOT to a directory on another"
-                : "run `cudaenv rehash`")};
+    const std::string cause = can_run(shim) ? "it is empty" : last_error();
+    const bool is_whole = if_readable([&] { return is_whole_shim(shim); });
+    if (is_whole && can_run(shim)) continue;
+    const char* noexec =
+        "its file system is mounted `noexec`; set CUDAENV_ROOT to a directory on another";
+    return {resolution.selection, nullptr,
+            Error(cannot("run the shim", shim, cause).what(),
+                  is_whole ? noexec : "run `cudaenv rehash`")};
   }
   return resolution;
 }

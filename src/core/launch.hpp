@@ -33,6 +33,9 @@ Resolution select_for_call(const ShimPlace& shim, Strings& arguments, const Cont
 Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& context,
                    const Index& index, Libraries libraries);
 
+/// A crash can leave a shim empty, and a shell takes that for a script that succeeds.
+bool is_whole_shim(const std::string& path);
+
 /// The same resolution, with an error if a shell would pass over its shims to the next nvcc on
 /// PATH.
 Resolution with_shims_checked(Resolution resolution, const Index& index);

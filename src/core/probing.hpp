@@ -23,6 +23,17 @@ auto if_readable(const Look& look) -> decltype(look()) {
   }
 }
 
+/// The same, but a fault of the storage is thrown.
+template <typename Read>
+auto unless_denied(const Read& read) -> decltype(read()) {
+  try {
+    return read();
+  } catch (const FileError& error) {
+    if (!error.is_denied()) throw;
+    return {};
+  }
+}
+
 bool is_visible(const std::string& path);
 std::string readable_text(const std::string& path);
 

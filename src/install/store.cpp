@@ -109,6 +109,7 @@ std::string install_toolkit(const InstallContext& install, const Recipe& recipe,
     source_named(recipe.source).build(install, recipe, directory, base, present);
     check_toolkit(directory, recipe, install.context);
     write_label(directory, recipe.release);
+    write_value_file(formats::registration, join_path(directory, toolkit_owner_name), root.path);
     record_toolkit_files(directory, base);
     // A toolkit that is installed again may be damaged, so its edits must not come back.
     if (!old.empty()) {
@@ -125,18 +126,14 @@ std::string install_toolkit(const InstallContext& install, const Recipe& recipe,
   return directory;
 }
 
-void discard_toolkit(const Root& root, const Registration& registration) {
-  condemn(root, registration.directory);
-  remove_registration(root, registration);
-}
-
 void sweep_store(const Root& root) {
   // Where `toolkits` leads nowhere just now, what is condemned there must stay so.
   if (!is_directory(root.toolkits())) return;
   for (const auto& file : glob(root.installed(), base_name(discard_file(root, "*")))) {
-    const std::string condemned = read_value_file(formats::registration, file).value_or("");
+    const std::string condemned(
+        base_name(read_value_file(formats::registration, file).value_or("")));
     const auto name = installed_name(condemned);
-    if (!name || has_directory(condemned)) continue;
+    if (!name) continue;
     const std::string directory = join_path(root.toolkits(), condemned);
     const std::vector<Registration> registered = read_registrations(root);
     const auto heir = std::ranges::find_if(registered, [&](const Registration& each) {

@@ -35,9 +35,6 @@ Components taken_over(const Installed* earlier, const Recipe& recipe);
 std::string install_toolkit(const InstallContext& install, const Recipe& recipe,
                             const std::string& name, const Installed* earlier);
 
-/// Takes a toolkit's registration away, and condemns its directory.
-void discard_toolkit(const Root& root, const Registration& registration);
-
 /// Removes the directories that are condemned and that no registration or home names: predecessors,
 /// and whatever a killed command left. The user's files in them are saved first.
 void sweep_store(const Root& root);

@@ -21,7 +21,10 @@ using Marks = std::map<std::string, std::string>;
 Marks marks_in(const std::string& toolkit) {
   Marks marks;
   walk_tree(toolkit, [&](const std::string& relative, const FileStatus& status) {
-    if (relative == toolkit_record_name || relative == inventory_name) return;
+    if (relative == toolkit_record_name || relative == inventory_name ||
+        relative == toolkit_owner_name) {
+      return;
+    }
     if (status.type == FileType::link) {
       marks[relative] = cat("link ", read_link(join_path(toolkit, relative)).value_or(""));
     } else if (status.type == FileType::regular) {
@@ -42,10 +45,30 @@ bool may_belong_to(const std::optional<Recipe>& recipe, std::string_view name) {
   return is_cuda_header(name) || is_cuda_library(name) || (recipe && recipe->source != "nvidia");
 }
 
+/// Where most files have another time, the root was copied, and only a size tells of an edit.
+void allow_for_copying(Marks& made, const Marks& present) {
+  const auto without_time = [](const std::string& mark) { return mark.substr(0, mark.rfind(' ')); };
+  Marks retimed;
+  size_t files = 0;
+  for (const auto& [relative, mark] : present) {
+    if (!mark.starts_with("file") || !made.contains(relative)) continue;
+    ++files;
+    if (made[relative] != mark && without_time(made[relative]) == without_time(mark)) {
+      retimed[relative] = mark;
+    }
+  }
+  if (retimed.size() * 2 <= files) return;
+  for (const auto& [relative, mark] : retimed) made[relative] = mark;
+}
+
 /// The marks that cudaenv's files had when it made them. Release 0.1 kept no inventory, so there
 /// they are the files that are no newer than the record, and are not named like someone else's.
 Marks made_in(const std::string& toolkit, const Marks& present) {
-  if (const auto inventory = read_inventory(toolkit)) return {inventory->begin(), inventory->end()};
+  if (const auto inventory = read_inventory(toolkit)) {
+    Marks made(inventory->begin(), inventory->end());
+    allow_for_copying(made, present);
+    return made;
+  }
   const auto time_of = [&](std::string_view relative) {
     return file_status(join_path(toolkit, relative), Links::keep)
         .value_or(FileStatus{})
@@ -63,13 +86,9 @@ Marks made_in(const std::string& toolkit, const Marks& present) {
   return made;
 }
 
-/// Copying a root changes every file's time, so that alone does not make a file the user's.
 bool is_users(const std::string& relative, const std::string& mark, const Marks& made) {
-  const auto without_time = [](const std::string& text) {
-    return text.starts_with("file") ? text.substr(0, text.rfind(' ')) : text;
-  };
   const auto own = made.find(relative);
-  return own == made.end() || without_time(own->second) != without_time(mark);
+  return own == made.end() || own->second != mark;
 }
 
 bool is_alike(const std::string& a, const std::string& b) {
@@ -133,8 +152,8 @@ void carry_user_files(const std::string& old, const std::string& successor, Edit
   for (const auto& [relative, mark] : present) {
     const auto own = made.find(relative);
     const auto heir = fresh.find(relative);
-    const bool is_edited = own != made.end() && own->second != mark && heir != fresh.end();
-    if (!is_users(relative, mark, made) && !is_edited) continue;
+    const bool is_edited = own != made.end() && heir != fresh.end();
+    if (!is_users(relative, mark, made)) continue;
     const std::string target = join_path(successor, relative);
     if (is_edited && edits == Edits::prevail && heir->second == own->second) remove_entry(target);
     keep(join_path(old, relative), target);

@@ -59,7 +59,7 @@ std::optional<FileStatus> file_status(const std::string& path, Links links) {
                     .device = info.st_dev,
                     .inode = info.st_ino,
                     .owner = info.st_uid,
-                    .executable = (info.st_mode & 0111U) != 0,
+                    .executable = (info.st_mode & S_IXUSR) != 0,
                     .world_writable = (info.st_mode & S_IWOTH) != 0};
 }
 

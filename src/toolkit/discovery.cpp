@@ -160,8 +160,9 @@ std::vector<Candidate> placed_toolkits(const Context& context) {
   std::vector<Candidate> found;
   for (const auto& name : list_directory(context.root.homes())) {
     const std::string place = context.root.home(name);
-    if (name.starts_with('.') || !can_be_indexed(place) || is_made_by_cudaenv(place)) continue;
-    auto candidate = if_readable([&] { return toolkit_at(place, context); });
+    if (name.starts_with('.') || !can_be_indexed(place)) continue;
+    auto candidate = if_readable(
+        [&] { return is_made_by_cudaenv(place) ? std::nullopt : toolkit_at(place, context); });
     if (!candidate) continue;
     candidate->standing = Standing::placed;
     candidate->name = name;

@@ -4,13 +4,13 @@
 
 #include "core/host_gcc.hpp"
 #include "core/installation.hpp"
+#include "core/launch.hpp"
 #include "core/log.hpp"
 #include "platform/files.hpp"
 #include "platform/tree.hpp"
 #include "probe/host_compiler.hpp"
 #include "toolkit/cuda_files.hpp"
 #include "toolkit/old_home.hpp"
-#include "toolkit/registration.hpp"
 #include "toolkit/tree_sync.hpp"
 
 namespace cudaenv {
@@ -141,15 +141,14 @@ bool is_made_by_cudaenv(const std::string& directory) {
   if (const auto record = read_home_record(directory)) {
     return record->home_name() == base_name(directory);
   }
-  if (exists(join_path(directory, toolkit_record_name))) return false;  // it has an inventory too
-  return exists(join_path(directory, inventory_name)) ||
-         mark_at(join_path(directory, "bin/nvcc")) == shim_mark;
+  const std::string nvcc = mark_at(join_path(directory, "bin/nvcc"));
+  return nvcc == shim_mark || (nvcc.empty() && exists(join_path(directory, inventory_name)));
 }
 
 bool has_shims(const Entry& entry, const Root& root) {
   const std::string bin = join_path(root.home(entry.home_name()), "bin");
   return on_windows || std::ranges::all_of(entry.tool_names(), [&](const std::string& tool) {
-           return is_program(join_path(bin, tool));
+           return is_whole_shim(join_path(bin, tool));
          });
 }
 
@@ -195,13 +194,15 @@ void remove_home(const Root& root, const Entry& entry) {
   const std::string home = root.home(entry.home_name());
   if (!is_made_by_cudaenv(home)) return;
   auto made = read_inventory(home);
-  if (!made) write_inventory(home, made.emplace(guess_inventory(home, entry, nullptr)));
+  const bool is_recorded = made.has_value();
+  if (!made) made = guess_inventory(home, entry, nullptr);
   remove_entry(join_path(home, home_record_name));
   remove_made(home, *made);
-  if (list_directory(home) == Strings{inventory_name}) {
+  if (list_directory(home).size() == (exists(join_path(home, inventory_name)) ? 1U : 0U)) {
     remove_entry(join_path(home, inventory_name));
     remove_entry(home);
   } else {
+    if (!is_recorded) write_inventory(home, {});
     log::info(cat("the files that you put in ", home, " are still there"));
   }
 }

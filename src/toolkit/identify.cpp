@@ -2,6 +2,7 @@
 
 #include "compat/releases.hpp"
 #include "config/json_value.hpp"
+#include "core/probing.hpp"
 #include "platform/files.hpp"
 #include "probe/headers.hpp"
 
@@ -26,17 +27,6 @@ std::optional<Version> nvcc_of_release(const Version& label) {
   const auto& releases = known_releases();
   const auto found = std::ranges::find(releases, label, &Release::label);
   return found == releases.end() || found->nvcc.empty() ? label : found->nvcc;
-}
-
-/// A file that this user may not read tells nothing, and the next clue is tried.
-template <typename Read>
-auto unless_denied(const Read& read) -> decltype(read()) {
-  try {
-    return read();
-  } catch (const FileError& error) {
-    if (!error.is_denied()) throw;
-    return {};
-  }
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
 #include "toolkit/refresh.hpp"
 
 #include "config/value_file.hpp"
+#include "core/launch.hpp"
 #include "core/log.hpp"
 #include "core/msvc_capture.hpp"
+#include "core/probing.hpp"
 #include "core/tools.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
@@ -34,8 +36,11 @@ RootState read_state(const Root& root) {
   RootState state{read_index(root), {}, {root}};
   if (state.stored) state.known = *state.stored;
   for (const auto& name : list_directory(root.homes())) {
-    auto record =
-        read_link(root.home(name)) ? std::nullopt : read_home_record(root.home(name), root);
+    const auto read = [&] {
+      return read_link(root.home(name)) ? std::nullopt : read_home_record(root.home(name), root);
+    };
+    // Others' directories, such as lost+found, may be closed.
+    auto record = state.known.named(name_of_home(name)) != nullptr ? read() : unless_denied(read);
     if (record && record->home_name() == name) {
       state.homes.emplace(record->name, std::move(*record));
     }
@@ -105,7 +110,7 @@ bool is_carried_out(const RootUpdate& update) {
                              }) &&
          std::ranges::all_of(all_tools(update.next),
                              [&](const std::string& tool) {
-                               return is_program(join_path(root.shims(), program_file(tool)));
+                               return is_whole_shim(join_path(root.shims(), program_file(tool)));
                              }) &&
          read_value_file(formats::manager, root.manager_file());
 }
@@ -253,7 +258,12 @@ void forget(const Root& root, const Strings& names, const std::function<void()>&
   Index rest = known;
   std::erase_if(rest.entries, [&](const Entry& entry) { return has(names, entry.name); });
   std::ranges::sort(rest.entries, older);
-  replace_file(root.index_file(), serialize(rest));
+  try {
+    replace_file(root.index_file(), serialize(rest));
+  } catch (const FileError&) {
+    remove_entry(
+        root.index_file());  // removing is how a full disk is mended, and the homes have it all
+  }
   for (const auto& name : names) {
     if (const Entry* entry = known.named(name)) remove_home(root, *entry);
     remove_entry(msvc_capture_file(root, name));

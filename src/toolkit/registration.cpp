@@ -5,6 +5,7 @@
 #include "core/probing.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
+#include "platform/machine.hpp"
 #include "platform/tree.hpp"
 #include "toolkit/home.hpp"
 
@@ -19,6 +20,21 @@ std::string directory_for(const Root& root, Standing standing) {
 
 std::string file_of(const Root& root, const Registration& registration) {
   return join_path(directory_for(root, registration.standing), cat(registration.name, suffix));
+}
+
+/// A root that is gone leaves its toolkits to another, if they are for this processor.
+bool may_adopt(const Root& root, const std::string& directory) {
+  const auto owner =
+      read_value_file(formats::registration, join_path(directory, toolkit_owner_name));
+  if (owner && read_link(root.toolkits()) && exists(Root{*owner}.manager_file()) &&
+      !same_file(*owner, root.path)) {
+    return false;
+  }
+  const std::string platform =
+      search_file(join_path(directory, toolkit_record_name), "[platforms.", 20).value_or("");
+  return contains(platform, processor_name()) ||
+         (processor_name() == "aarch64" &&
+          (contains(platform, "sbsa") || contains(platform, "arm64")));
 }
 
 }  // namespace
@@ -45,6 +61,10 @@ void write_registration(const Root& root, const Registration& registration) {
   const auto inside = below(root.path, registration.directory);
   write_value_file(formats::registration, file_of(root, registration),
                    inside.value_or(registration.directory));
+}
+
+void discard_registration(const Root& root, const Registration& registration) {
+  rename_path(file_of(root, registration), discard_file(root, registration.directory));
 }
 
 void remove_registration(const Root& root, const Registration& registration) {
@@ -82,7 +102,8 @@ std::vector<Registration> unregistered_toolkits(const Root& root,
     const std::string name = installed_name(directory).value_or("");
     const auto has_name = [&](const Registration& each) { return lower(each.name) == lower(name); };
     if (is_plain_name(name) && std::ranges::none_of(registered, has_name) &&
-        std::ranges::none_of(found, has_name) && !exists(discard_file(root, directory))) {
+        std::ranges::none_of(found, has_name) && !exists(discard_file(root, directory)) &&
+        if_readable([&] { return may_adopt(root, directory); })) {
       found.push_back({name, Standing::installed, directory});
     }
   }

@@ -24,6 +24,8 @@ std::vector<Registration> read_registrations(const Root& root);
 
 /// One rename, which is the moment at which the toolkit becomes known.
 void write_registration(const Root& root, const Registration& registration);
+/// Turns an installed toolkit's registration into its discard file, which needs no space.
+void discard_registration(const Root& root, const Registration& registration);
 void remove_registration(const Root& root, const Registration& registration);
 
 /// The name under which cudaenv installed a toolkit in this directory, which is `NAME_TIME`.
@@ -34,6 +36,9 @@ std::string lineage_of(const std::string& directory);
 
 /// An installed toolkit's record of what it is made of. It is written last.
 inline constexpr std::string_view toolkit_record_name = "cudaenv.toml";
+
+/// In an installed toolkit, the root that installed it. Two roots may share one `toolkits`.
+inline constexpr std::string_view toolkit_owner_name = ".cudaenv-root";
 
 /// The file that condemns an entry of `toolkits/`, unless a registration names it. Nothing else
 /// there is ever removed.

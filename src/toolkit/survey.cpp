@@ -32,6 +32,9 @@ std::string cause_of_absence(const Entry& entry, const std::vector<Entry>& entri
   for (const auto& path : {place_of(entry), entry.tool_path("nvcc").value_or(place_of(entry))}) {
     if (!exists(path)) return cannot("read", path).what();
   }
+  if (const std::string real = resolved(place_of(entry)); real != place_of(entry)) {
+    return cat(place_of(entry), " leads to ", real);
+  }
   return cat(place_of(entry), " holds no toolkit");
 }
 
@@ -44,8 +47,10 @@ class Surveyor {
         result_{std::move(known), {}, {}, {}} {}
 
   Survey run() && {
+    const std::vector<Registration> registered = read_registrations(context_.root);
+    for (const auto& registration : registered) reserve(registration);
     if (options_.reach >= Reach::known) {
-      look_everywhere();
+      look_everywhere(registered);
     } else if (options_.wanted) {
       look_for(*options_.wanted);
     }
@@ -65,13 +70,12 @@ class Surveyor {
  private:
   struct Newcomer {
     Entry entry;
-    const Candidate* candidate;
+    Candidate candidate;
   };
 
   std::vector<Entry>& entries() { return result_.index.entries; }
 
-  void look_everywhere() {
-    std::vector<Registration> registered = read_registrations(context_.root);
+  void look_everywhere(std::vector<Registration> registered) {
     const size_t recorded = registered.size();
     append(registered, unregistered_toolkits(context_.root, registered));
     std::vector<Candidate> candidates;
@@ -84,7 +88,6 @@ class Surveyor {
     }
     append(candidates, placed_toolkits(context_));
     take(candidates);
-    for (size_t at = 0; at < recorded; ++at) reserve(registered[at]);
     if (options_.reach == Reach::everywhere) take(discover(context_, result_.index.search_path));
     for (size_t at = 0; at < entries().size(); ++at) revisit(at);
 
@@ -143,7 +146,9 @@ class Surveyor {
         found->sightings = entry.sightings;
         std::vector<Newcomer> newcomers;
         consider(*found, newcomers);
-        name(newcomers);
+        // Another toolkit in a named one's place is the registration's to name, if there still is
+        // one.
+        if (!was_named_by_user(entry.standing)) name(newcomers);
       }
       if (result_.found.contains(entry.name)) return;
       entries()[at].here.reset();
@@ -175,8 +180,13 @@ class Surveyor {
     if (holder == nullptr) {
       return candidate.standing == Standing::placed || is_free_name(candidate.name, result_.index);
     }
-    return holder->standing == candidate.standing ||
-           (holder->toolkit == candidate.toolkit.directory && holder->standing > Standing::placed);
+    if (holder->standing == candidate.standing &&
+        (holder->serial == 0 || holder->standing == Standing::installed)) {
+      return true;
+    }
+    return (holder->standing == candidate.standing || holder->standing > Standing::placed) &&
+           lineage_of(holder->toolkit) == lineage_of(candidate.toolkit.directory) &&
+           holder->version.series() == version.series();
   }
 
   Entry* known_as(const Candidate& candidate, const Version& version) {
@@ -209,7 +219,32 @@ class Surveyor {
     return fresh;
   }
 
-  void consider(const Candidate& candidate, std::vector<Newcomer>& newcomers) {
+  /// A toolkit that was moved and linked back, or that this machine reaches through a link, stays
+  /// known by its old path.
+  Candidate as_known(Candidate candidate) {
+    if (std::ranges::count(entries(), candidate.toolkit.directory, &Entry::toolkit) > 0) {
+      return candidate;
+    }
+    for (const auto& entry : entries()) {
+      const bool is_excluded =
+          options_.reach < Reach::known ||
+          (!result_.index.search_path.empty() && !was_named_by_user(entry.standing));
+      if (entry.serial == 0 || (is_excluded && !has(candidate.aliases, entry.toolkit)) ||
+          !same_file(entry.toolkit, candidate.toolkit.directory)) {
+        continue;
+      }
+      const auto toolkit = recognize(entry.toolkit, context_);
+      const auto identity = toolkit ? identify(*toolkit) : std::nullopt;
+      if (!toolkit || !identity || identity->version.series() != entry.version.series()) continue;
+      candidate.aliases.push_back(candidate.toolkit.directory);
+      candidate.toolkit = *toolkit;
+      break;
+    }
+    return candidate;
+  }
+
+  void consider(const Candidate& seen, std::vector<Newcomer>& newcomers) {
+    const Candidate candidate = as_known(seen);
     const auto reading = reading_of(candidate);
     if (!reading) return;
     if (Entry* known = known_as(candidate, reading->version)) {
@@ -222,7 +257,7 @@ class Surveyor {
       return was_named_by_user(each.standing) && is_same_toolkit(&each, *reading);
     };
     if (was_named_by_user(candidate.standing) || std::ranges::none_of(entries(), has_it)) {
-      newcomers.push_back({*reading, &candidate});
+      newcomers.push_back({*reading, candidate});
     }
   }
 
@@ -245,21 +280,21 @@ class Surveyor {
   void name(std::vector<Newcomer>& newcomers) {
     // When two toolkits want a name, it goes to the one that the version would select.
     std::ranges::stable_sort(newcomers, [](const Newcomer& a, const Newcomer& b) {
-      return std::tie(a.candidate->standing, b.entry.version) <
-             std::tie(b.candidate->standing, a.entry.version);
+      return std::tie(a.candidate.standing, b.entry.version) <
+             std::tie(b.candidate.standing, a.entry.version);
     });
     for (auto& [entry, candidate] : newcomers) {
       const bool has_wish =
-          is_plain_name(candidate->name) && name_fits(candidate->name, entry.version);
+          is_plain_name(candidate.name) && name_fits(candidate.name, entry.version);
       entry.name =
-          keeps_given_name(*candidate, entry.version) &&
-                  result_.index.named(candidate->name) == nullptr
-              ? candidate->name
-              : free_name(has_wish ? candidate->name : entry.version.series().str(),
-                          candidate->toolkit.layout->origin, [this](const std::string& name) {
+          keeps_given_name(candidate, entry.version) &&
+                  result_.index.named(candidate.name) == nullptr
+              ? candidate.name
+              : free_name(has_wish ? candidate.name : entry.version.series().str(),
+                          candidate.toolkit.layout->origin, [this](const std::string& name) {
                             return is_free_name(name, result_.index);
                           });
-      complete(entries().emplace_back(std::move(entry)), *candidate);
+      complete(entries().emplace_back(std::move(entry)), candidate);
     }
   }
 

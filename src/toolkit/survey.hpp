@@ -43,8 +43,8 @@ struct Survey {
 };
 
 /// Adds what this machine sees to `known`, and drops nothing from it. A name stays with its
-/// toolkit: a directory and the series in it, or for one that the user named, whatever they named
-/// so.
+/// toolkit, which is a directory and the series in it, or whatever cudaenv installed under that
+/// name.
 Survey survey(const Context& context, Index known, const SurveyOptions& options);
 
 }  // namespace cudaenv

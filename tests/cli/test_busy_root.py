@@ -98,6 +98,14 @@ def test_shims_that_lost_their_run_bits_are_mended(pinned, moment):
     assert result.stdout == "nvcc 10.0.130\n"
 
 
+@pytest.mark.parametrize("damage", [": >", "chmod u-x"])
+def test_a_shim_that_is_empty_or_closed_to_its_owner(pinned, damage):
+    pinned.drop_privileges()
+    pinned.run("sh", "-c", f"{damage} {pinned.home_of('10.0/bin/nvcc')}")
+    assert "fix: cudaenv rehash" in pinned.run("cudaenv", "doctor", status=1).stdout
+    assert pinned.hooked("nvcc").stdout == "nvcc 10.0.130\n"
+
+
 def test_a_root_that_is_mounted_noexec(pinned):
     if subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode:
         pytest.skip("this user cannot mount")

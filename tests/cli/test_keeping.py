@@ -1,6 +1,7 @@
 """cudaenv deletes only what a record says that it made."""
 import os
 import shutil
+import subprocess
 
 import pytest
 
@@ -144,3 +145,33 @@ def test_unlink_and_uninstall_take_the_host_compiler_with_them(site):
         assert len(list(site.root.glob("host-compilers/*"))) == 1
         site.run("cudaenv", *command, name)
         assert not list(site.root.glob("host-compilers/*")) and not site.home_of(name).exists()
+
+
+def test_two_roots_that_share_scratch_space_leave_each_others_toolkits_alone(site):
+    other = {"CUDAENV_ROOT": site.top / "other"}
+    for root in (site.root, site.top / "other"):
+        link(root / "toolkits", site.cwd)
+    site.run(*INSTALL)
+    assert site.names(env=other) == []
+    for command in (INSTALL, ("cudaenv", "uninstall", "12.3.2", "--yes")):
+        site.run(*command, env=other)
+    assert site.out("nvcc", "+12.3") == "nvcc 12.3.107"
+
+
+def test_uninstall_works_on_a_full_disk_and_saves_an_edit_of_the_same_size(site):
+    if subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode:
+        pytest.skip("this user cannot mount a small disk")
+    result = site.run("unshare", "-rm", "sh", "-ec", """mount -t tmpfs -o size=20m none "$HOME"
+        cudaenv install 12.3.2; header=$(cudaenv prefix 12.3.2)/include/crt/host_config.h
+        sed -i s/99/14/ "$header"; touch -d tomorrow "$header"
+        cat /dev/zero >"$HOME/filler" || cudaenv uninstall 12.3.2 --yes
+        ls "$HOME/.cudaenv/toolkits"; head -n 1 "$header" """)
+    assert result.stdout == "#if __GNUC__ > 14\n"
+
+
+def test_a_copied_root_is_uninstalled_whole(site):
+    site.run(*INSTALL)
+    for path in site.root.glob("toolkits/**/*"):
+        os.utime(path, (1, 1))
+    site.run("cudaenv", "uninstall", "12.3.2", "--yes")
+    assert not site.home_of("12.3.2").exists()

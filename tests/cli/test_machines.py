@@ -88,6 +88,26 @@ def test_default_compilers(bare, at_one_path):
     take_turns(bare, machines, lambda env: bare.run("nvcc", "--run", "g++", env=env).stdout.strip())
 
 
+@pytest.mark.parametrize("way", ["link", "search path"])
+def test_a_directory_that_is_a_link_on_another_machine(box, way):
+    apps, elsewhere = box.top / "apps", box.top / "gpfs"
+    standins.classic(apps / "cuda", "12.3.107")
+    box.run("cudaenv", *(("link", apps / "cuda") if way == "link" else
+                         ("config", "search_path", apps)))
+    box.use_shims()
+
+    def with_link():
+        apps.rename(elsewhere)
+        link(apps, elsewhere)
+
+    def without():
+        apps.unlink()
+        elsewhere.rename(apps)
+
+    take_turns(box, [(with_link, "12.3"), (without, "12.3")], lambda _: box.out(
+        "sh", "-c", f"{box.home_of('12.3/bin/nvcc')} >/dev/null && cudaenv versions --all --bare"))
+
+
 def test_installations_and_spellings_of_the_root(box, mirror):
     mirror.release("12.3.2", "12.3.107")
     box.run("cudaenv", "install", "12.3", "--profile", "full")

@@ -141,3 +141,56 @@ def test_a_toolkit_in_the_place_of_a_home(machine):
     machine.run("cudaenv", "rehash")
     assert machine.out("nvcc", "+home:10.0") == "nvcc 10.0.99" and snapshot(top) == before
     assert machine.names() == ["10.0", "10.0-nvidia", "10.1", "12.3"]
+
+
+def test_a_toolkit_copied_into_what_is_left_of_a_home(machine):
+    write(machine.home_of("10.0/NOTES"), "mine")
+    away = (machine.local / "cuda-10.0").rename(machine.top / "away")
+    machine.run("cudaenv", "prune", "--yes")
+    before = snapshot(standins.classic(machine.home_of("10.0"), "10.0.99"))
+    away.rename(machine.local / "cuda-10.0")
+    assert machine.names() == ["10.0", "10.0-nvidia", "10.1", "12.3"]
+    assert snapshot(machine.home_of("10.0")) == before
+
+
+def test_a_placed_toolkit_takes_no_name_from_another(machine):
+    standins.classic(machine.home_of("cuda-11.8"), "11.8.89")
+    machine.run("cudaenv", "versions")
+    standins.classic(machine.home_of("11.8"), "11.8.50")
+    assert machine.names() == ["10.0", "10.1", "11.8-nvidia", "11.8", "12.3"]
+    assert machine.out("nvcc", "+home:11.8") == "nvcc 11.8.89"
+
+
+@pytest.mark.parametrize("way", ["placed", "linked"])
+def test_a_named_path_that_comes_to_hold_another_series(machine, way):
+    place = standins.classic(machine.top / "site", "11.8.89")
+    if way == "placed":
+        link(machine.home_of("site"), place)
+    else:
+        machine.run("cudaenv", "link", place, "site")
+    assert "site" in machine.names()
+    standins.classic(place, "11.9.10")
+    assert f"{place} holds CUDA 11.9.10" in machine.fails("nvcc", "+site")
+    assert machine.out("nvcc", "+site-nvidia") == "nvcc 11.9.10"
+    if way == "linked":
+        machine.run("cudaenv", "unlink", "site-nvidia")
+        assert machine.names() == ["10.0", "10.1", "12.3"]
+        machine.run("cudaenv", "link", place, "site")
+        assert machine.out("nvcc", "+site") == "nvcc 11.9.10"
+
+
+def test_a_pruned_link_keeps_its_name_from_what_the_hook_finds(machine):
+    machine.run("cudaenv", "link", standins.classic(machine.top / "mine", "11.8.89"))
+    away = (machine.top / "mine").rename(machine.top / "away")
+    machine.run("cudaenv", "prune", "--yes")
+    machine.env["PATH"] += f":{standins.classic(machine.top / 'other', '11.8.50')}/bin"
+    assert machine.hooked("which nvcc").stdout == f"{machine.home_of('11.8-nvidia')}/bin/nvcc\n"
+    away.rename(machine.top / "mine")
+    assert machine.out("nvcc", "+home:11.8") == "nvcc 11.8.89"
+
+
+def test_a_closed_directory_in_versions_troubles_nothing(machine):
+    machine.drop_privileges()
+    machine.home_of("lost+found").mkdir(mode=0)
+    assert machine.out("cudaenv", "rehash") == ""
+    assert machine.out("cudaenv", "exec", "+10.0", "nvcc") == "nvcc 10.0.130"

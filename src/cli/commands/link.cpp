@@ -58,6 +58,11 @@ int run(App& app, const Arguments& arguments) {
                   "choose another name");
     }
   }
+  // The directory holds another series than when it got this name, and the user wants the name to
+  // follow.
+  if (const Entry* old = index.named(name); old != nullptr && !index.is_usable(*old)) {
+    forget(context.root, {name}, [] {});
+  }
   write_registration(context.root, {name, Standing::linked, place});
   app.update();
   log::info(

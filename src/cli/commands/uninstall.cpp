@@ -55,10 +55,10 @@ int run(App& app, const Arguments& arguments) {
   chosen = choose(app, chosen.name);  // it may have grown while the question stood
   forget(app.root(), {chosen.name}, [&] {
     write_compiler_choice(app.root(), chosen.name, std::nullopt);
-    discard_toolkit(app.root(), chosen);
+    discard_registration(app.root(), chosen);
   });
-  app.update();
   sweep_store(app.root());
+  app.update();
   log::info(cat("removed CUDA ", chosen.name));
   return 0;
 }

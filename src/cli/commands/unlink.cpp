@@ -25,13 +25,23 @@ int run(App& app, const Arguments& arguments) {
                 "`cudaenv prune` forgets a discovered toolkit once its directory is gone");
   }
   const FileLock turn = lock_store(app.root());
+  const Index& index = app.update();
   // A name that has passed to another toolkit keeps its home.
-  const Entry* entry = app.update().named(name);
-  forget(app.root(),
-         entry != nullptr && entry->standing == Standing::linked ? Strings{name} : Strings{}, [&] {
-           write_compiler_choice(app.root(), name, std::nullopt);
-           remove_registration(app.root(), {name, Standing::linked, ""});
-         });
+  const Entry* entry = index.named(name);
+  if (entry != nullptr && entry->standing != Standing::linked) entry = nullptr;
+  // A linked directory that came to hold another series got this name in place of its own.
+  Strings links{name};
+  for (const auto& [other, standing, directory] : read_registrations(app.root())) {
+    const Entry* holder = index.named(other);
+    if (entry != nullptr && holder != nullptr && !index.is_usable(*holder) &&
+        directory == entry->toolkit) {
+      links.push_back(other);
+    }
+  }
+  forget(app.root(), entry != nullptr ? Strings{name} : Strings{}, [&] {
+    write_compiler_choice(app.root(), name, std::nullopt);
+    for (const auto& link : links) remove_registration(app.root(), {link, Standing::linked, ""});
+  });
   app.update();
   return 0;
 }
