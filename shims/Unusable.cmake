@@ -10,6 +10,10 @@ endforeach()
 foreach(library lib64/libcudart.so lib64/libcudart_static.a lib/libcudart.so lib/libcudart_static.a)
   file(WRITE "${home}/${library}" "INPUT(cudaenv-the-selected-CUDA-cannot-be-used)\n")
 endforeach()
+foreach(package cuda cudart)
+  file(WRITE "${home}/pkg-config/${package}.pc"
+    "Name: ${package}\nDescription: none\nVersion: 0\nRequires: the-selected-CUDA-cannot-be-used\n")
+endforeach()
 file(WRITE "${home}/nvvm/libdevice/libdevice.10.bc" "")
 file(WRITE "${home}/version.txt" "CUDA Version 0.0.0\n")
 

@@ -48,7 +48,7 @@ void run_common_case(Situation& situation, const Strings& arguments, const Conte
   if (!situation.index || !situation.index->adopt_search_path(context)) return;
   try {
     const Launch launch =
-        plan_launch(situation.shim, arguments, context, *situation.index, Libraries::set);
+        plan_launch(situation.shim, arguments, context, *situation.index, compiler_libraries());
     // Whether a debugger or a profiler gets LD_LIBRARY_PATH depends on the settings.
     if (launch.entry != nullptr && !is_build_tool(situation.shim.tool)) return;
     if (launch.warn_afterwards || launch.lacks_msvc || launch.doubts_gcc) return;

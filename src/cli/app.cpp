@@ -1,12 +1,14 @@
 #include "cli/app.hpp"
 
+#include "core/fingerprint.hpp"
 #include "core/installation.hpp"
 #include "core/launch.hpp"
 #include "core/log.hpp"
 #include "install/lock_file.hpp"
 #include "platform/files.hpp"
-#include "probe/python.hpp"
 #include "probe/vcvars.hpp"
+#include "shell/undo.hpp"
+#include "toolkit/libraries.hpp"
 
 namespace cudaenv {
 namespace {
@@ -84,12 +86,23 @@ Resolution App::resolve(const std::optional<Selection>& chosen) {
   return resolution;
 }
 
+Libraries App::libraries(const Resolution& resolution, const Index& index) {
+  return provide_libraries(resolution, context(), index, settings().library_rule()).libraries;
+}
+
 Changes App::activate(const Resolution& resolution, bool with_msvc) {
-  with_shims_checked(resolution, index()).require();
   Context next = context();
-  Changes changes = with_msvc ? add_msvc(context(), resolution.entry, next.variables) : Changes{};
-  for (auto& change :
-       cudaenv::activate(resolution, next, index(), libraries_for(settings(), next))) {
+  Changes changes;
+  // `system` gets the environment as it was before the hook.
+  if (with_shims_checked(resolution, index()).require() == nullptr &&
+      next.variables.find(undo_variable)) {
+    Undo::decode(next.variables.get(undo_variable)).revert(next.variables);
+    for (const auto name : {undo_variable, seen_variable}) next.variables.set(name, std::nullopt);
+    changes = difference(context().variables, next.variables);
+  }
+  Changes later = with_msvc ? add_msvc(context(), resolution.entry, next.variables) : Changes{};
+  append(later, cudaenv::activate(resolution, next, index(), libraries(resolution, index())));
+  for (auto& change : later) {
     std::erase_if(changes, [&](const Change& earlier) { return earlier.name == change.name; });
     changes.push_back(std::move(change));
   }

@@ -47,6 +47,9 @@ class App {
     return resolve(Selection{typed, Selection::Source::argument});
   }
 
+  /// What the setting `library_path` gives programs here.
+  Libraries libraries(const Resolution& resolution, const Index& index);
+
   /// What `exec` and `env` change. Throws the resolution's error.
   Changes activate(const Resolution& resolution, bool with_msvc = false);
 

@@ -91,7 +91,7 @@ void store_request(const std::string& path, const std::optional<Request>& reques
     replace_file(path, content);
     return;
   }
-  if (!contains(content, "=")) {
+  if (!has_settings(content)) {
     remove_entry(path);
     return;
   }

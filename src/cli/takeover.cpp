@@ -7,7 +7,6 @@
 #include "core/tools.hpp"
 #include "platform/child.hpp"
 #include "probe/host_compiler.hpp"
-#include "probe/python.hpp"
 #include "probe/vcvars.hpp"
 
 namespace cudaenv {
@@ -21,17 +20,18 @@ int take_over(Context context, const Strings& words) {
   const auto broken = app.tolerate_broken_settings();
   if (broken && !is_build_tool(shim.tool)) log::warn(*broken);
 
-  const Libraries libraries =
-      is_build_tool(shim.tool) ? Libraries::set : libraries_for(app.settings(), app.context());
   const Strings arguments(words.begin() + 3, words.end());
   Strings rest = arguments;
-  const Request request = select_for_call(shim, rest, app.context()).selection.request;
+  const Resolution selected = select_for_call(shim, rest, app.context());
+  const Request& request = selected.selection.request;
   Index index = refresh(
       app.context(),
       app.refresh_options({.reach = shim.tool == "nvcc" ? Reach::wanted_and_gcc : Reach::wanted,
                            .wanted = request}));
   const auto plan = [&](const Context& from) {
-    return plan_launch(shim, arguments, from, index, libraries);
+    return plan_launch(shim, arguments, from, index,
+                       is_build_tool(shim.tool) ? compiler_libraries()
+                                                : app.libraries(resolve(selected, index), index));
   };
   Launch launch;
   try {

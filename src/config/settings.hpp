@@ -41,6 +41,8 @@ class Settings {
 
   [[nodiscard]] const Setting& operator[](std::string_view key) const;
 
+  [[nodiscard]] const std::string& library_rule() const { return (*this)["library_path"].value; }
+
  private:
   std::map<std::string, Setting, std::less<>> values_;
 };

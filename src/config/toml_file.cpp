@@ -12,8 +12,8 @@ std::optional<std::string> read_toml_text(const std::string& path) {
   return read_file(path, 1U << 20U);
 }
 
-toml::table parse_toml(std::string_view text, const Format& format, const std::string& path,
-                       const std::string& hint) {
+toml::table parse_toml(std::string_view text, const std::optional<Format>& format,
+                       const std::string& path, const std::string& hint) {
   if (text.find('\0') != std::string_view::npos) {
     throw Error(cat(path, " is not UTF-8 text; it may have been saved as UTF-16"),
                 "save it as UTF-8");
@@ -21,12 +21,12 @@ toml::table parse_toml(std::string_view text, const Format& format, const std::s
   check_toml_limits(text, path, hint);
   try {
     toml::table table = toml::parse(text);
-    if (const toml::node* found = table.get("format")) {
+    if (const toml::node* found = table.get("format"); found != nullptr && format) {
       if (!found->is_integer()) {
         throw Error(cat(place_in(path, found->source()), ": `format` must be a whole number"),
                     hint);
       }
-      check_format(format, found->value_or(std::int64_t{0}), path);
+      check_format(*format, found->value_or(std::int64_t{0}), path);
     }
     return table;
   } catch (const toml::parse_error& error) {

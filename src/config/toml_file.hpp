@@ -15,8 +15,9 @@ namespace cudaenv {
 std::optional<std::string> read_toml_text(const std::string& path);
 
 /// Throws an Error that names `path`, the line and the cause, or a `format` from a later release.
-toml::table parse_toml(std::string_view text, const Format& format, const std::string& path,
-                       const std::string& hint);
+/// Other programs' files have no `format`.
+toml::table parse_toml(std::string_view text, const std::optional<Format>& format,
+                       const std::string& path, const std::string& hint);
 
 /// `text` as a TOML string.
 std::string toml_string(std::string_view text);

@@ -20,7 +20,7 @@ Availability judge(const Entry& entry, const Index& index) {
   if (!is_eligible(entry, index.search_path)) {
     return {State::excluded, cat(entry.toolkit, " is outside the search path")};
   }
-  if (entry.is_current()) return {};
+  if (entry.is_current()) return entry.where_present();
   for (const auto& other : index.entries) {
     if (other.toolkit == entry.toolkit && !is_same_toolkit(&other, entry) && other.is_current()) {
       return {State::absent, cat(entry.toolkit, " holds CUDA ", other.version.str())};

@@ -58,6 +58,12 @@ bool Entry::matches(const Request& request) const {
   return false;
 }
 
+Availability Entry::where_present() const {
+  if (lacks.empty()) return {};
+  return {Availability::State::incomplete,
+          cat(toolkit, " has an nvcc but lacks the runtime's headers, such as ", lacks)};
+}
+
 bool Entry::is_current() const {
   return stamps.has(stamp_of(watched.items()));
 }

@@ -65,10 +65,11 @@ inline bool was_named_by_user(Standing standing) {
 struct Availability {
   enum class State : std::uint8_t {
     usable,
-    changed,   ///< its files differ from every known state, so the manager must read it
-    failing,   ///< its storage gives errors, which may pass
-    denied,    ///< this user may not read it
-    homeless,  ///< it is there, but its home cannot be made
+    changed,     ///< its files differ from every known state, so the manager must read it
+    failing,     ///< its storage gives errors, which may pass
+    denied,      ///< this user may not read it
+    homeless,    ///< it is there, but its home cannot be made
+    incomplete,  ///< it cannot compile
     absent,
     excluded,  ///< by the search path
   };
@@ -116,6 +117,7 @@ struct Entry {
   std::int64_t serial = 0;  ///< sets its shims' size and time apart from every other home's
   /// The newest gcc that it accepts; empty if not known, or if it picks its own.
   Version gcc_limit;
+  std::string lacks;        ///< a file without which it cannot compile
   std::string host_choice;  ///< the C++ compiler that the user set, or `default_compiler`
   List host_compilers;      ///< those that the home has links to
   /// Never stored. `Index::availability` fills it in.
@@ -127,6 +129,8 @@ struct Entry {
   [[nodiscard]] std::optional<std::string> tool_path(std::string_view tool) const;
   [[nodiscard]] Strings tool_names() const;
   [[nodiscard]] bool matches(const Request& request) const;
+  /// Its availability on a machine that has it.
+  [[nodiscard]] Availability where_present() const;
   /// False if the toolkit has been updated, or is not here.
   [[nodiscard]] bool is_current() const;
 

@@ -1,7 +1,5 @@
 #include "core/environment.hpp"
 
-#include <array>
-
 #include "core/system_tool.hpp"
 #include "core/tools.hpp"
 #include "platform/files.hpp"
@@ -9,70 +7,44 @@
 namespace cudaenv {
 namespace {
 
-struct Pointer {
-  std::string_view variable;
-  std::string_view target;  ///< relative to the home
-};
-
-/// Setting these unasked has a price, such as CMake's CMP0074 warning, but an inherited one would
-/// lead its reader to another toolkit.
-constexpr std::array<Pointer, 12> repointed_if_inherited{{
-    {"CUDAToolkit_ROOT", ""},
-    {"CUDATOOLKIT_ROOT", ""},
-    {"CUDA_TOOLKIT_ROOT", ""},
-    {"CUDA_TOOLKIT_ROOT_DIR", ""},
-    {"CUDA_TOOLKIT_PATH", ""},
-    {"CUDA_INSTALL_PATH", ""},
-    {"CUDA_DIR", ""},
-    {"NVHPC_CUDA_HOME", ""},
-    {"EBROOTCUDA", ""},
-    {"CUDA_BIN_PATH", "bin"},
-    {"CUDA_INC_PATH", "include"},
-    {"CUDA_LIB_PATH", conventions.libraries},
-}};
-
-constexpr std::array<std::string_view, 3> nvcc_variables{"NVCC", "PYTORCH_NVCC",
-                                                         "CUDA_NVCC_EXECUTABLE"};
-
-constexpr std::array<std::string_view, 5> directory_lists{
-    "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "CMAKE_PREFIX_PATH"};
-
-/// `command` with `nvcc` in place of the nvcc that it names; a launcher before it and flags after
-/// it stay. Nothing if it names another compiler.
-std::optional<std::string> with_nvcc(std::string_view command, std::string_view nvcc) {
-  const std::string_view first_word = command.substr(0, command.find(' '));
-  const size_t start = is_ccache(first_word) ? std::min(first_word.size() + 1, command.size()) : 0;
-  const size_t end = std::min(command.find(" -", start), command.size());
-  if (program_name(trim(command.substr(start, end - start), " \"")) != "nvcc") return std::nullopt;
-  return cat(command.substr(0, start), nvcc, command.substr(end));
+bool is_chosen_by_cudaenv(std::string_view in_home) {
+  return has(library_directories, in_home) || in_home.starts_with(library_sets_directory);
 }
 
-std::string with_counterparts(std::string_view list, const std::string& home, const Index& index,
-                              Look look) {
-  Strings result;
-  for (auto& directory : split_list(list)) {
-    if (const auto part = toolkit_path(directory, index, look)) {
-      directory = join_path(home, part->counterpart);
-    }
-    result.push_back(std::move(directory));
-  }
-  return join_list(result);
-}
-
-std::optional<std::string> library_path(const std::string& home, const Index& index,
-                                        const Variables& variables, Libraries libraries) {
-  const std::string ours = join_path(home, "lib64");
+/// Under the global selection another toolkit's directories stay, behind the home's, since programs
+/// that were built with it ran before cudaenv was there.
+std::optional<std::string> library_path(const std::string& home, const Resolution& resolution,
+                                        const Index& index, const Variables& variables,
+                                        const Libraries& libraries, Look look) {
   Strings entries;
-  if (libraries == Libraries::set) entries.push_back(ours);
+  for (const auto& directory : libraries.directories) entries.push_back(join_path(home, directory));
+  const bool is_firm =
+      resolution.entry != nullptr && resolution.selection.source < Selection::Source::own_home;
   for (auto& directory : split_list(variables.get("LD_LIBRARY_PATH"))) {
-    if (const auto part = index.home_part(directory)) {
-      // The user may have added a directory of the home, such as CUPTI's.
-      if (part->rest == "lib64") continue;
-      directory = join_path(home, part->rest);
+    const auto part = toolkit_path(directory, index, is_firm ? look : Look::nowhere);
+    if (part &&
+        (!part->home.empty() || (is_firm && !same_file(part->root, resolution.entry->toolkit)))) {
+      const bool is_users = libraries.are_users &&
+                            (part->home.empty() || has(library_directories, part->counterpart)) &&
+                            (part->home.empty() || part->counterpart != "lib64");
+      if (is_chosen_by_cudaenv(part->counterpart) && !is_users) continue;
+      directory = join_path(home, part->counterpart);
     }
     entries.push_back(std::move(directory));
   }
   if (entries.empty()) return std::nullopt;
+  return join_list(entries);
+}
+
+/// NVIDIA's packages put their files on pkg-config's default path, so the home's must come first.
+std::string pkg_config_path(const std::string& home, const Index& index, const Variables& variables,
+                            Look look) {
+  Strings entries = split_list(variables.get("PKG_CONFIG_PATH"));
+  std::erase_if(entries, [&](const std::string& directory) {
+    return index.home_part(directory) ||
+           (base_name(directory) == "pkgconfig" && toolkit_path(parent_of(directory), index, look));
+  });
+  entries.insert(entries.begin(), join_path(home, pkg_config_directory));
   return join_list(entries);
 }
 
@@ -113,8 +85,10 @@ std::string windows_path(const Entry& entry, const Index& index, Variables varia
   return path_with(directories, index, variables, look);
 }
 
-Changes environment_for(std::string_view home_name, const Index& index, const Variables& variables,
-                        Libraries libraries, Look look) {
+Changes environment_for(const Resolution& resolution, const Index& index,
+                        const Variables& variables, const Libraries& libraries, Look look) {
+  const std::string_view home_name =
+      resolution.entry != nullptr ? std::string_view(resolution.entry->name) : placeholder_name;
   const std::string home = index.home(home_name);
   const std::string bin = join_path(home, "bin");
   const std::string nvcc = nvcc_in(bin);
@@ -137,56 +111,40 @@ Changes environment_for(std::string_view home_name, const Index& index, const Va
     changes.push_back({"CUDACXX", std::move(command)});
   }
 
-  const bool set = libraries == Libraries::set;
-  if (set || variables.find("CUDA_ROOT")) {
-    changes.push_back({"CUDA_ROOT", set ? std::optional(home) : std::nullopt});
+  if (libraries.sets_root || variables.find("CUDA_ROOT")) {
+    changes.push_back({"CUDA_ROOT", libraries.sets_root ? std::optional(home) : std::nullopt});
   }
-  if (!on_windows && (set || !variables.get("LD_LIBRARY_PATH").empty())) {
-    changes.push_back({"LD_LIBRARY_PATH", library_path(home, index, variables, libraries)});
-  }
-
-  for (const auto& [name, target] : repointed_if_inherited) {
-    if (variables.find(name)) {
-      changes.push_back({std::string(name), join_path(home, target)});
+  if (!on_windows) {
+    if (!libraries.directories.empty() || !variables.get("LD_LIBRARY_PATH").empty()) {
+      changes.push_back(
+          {"LD_LIBRARY_PATH", library_path(home, resolution, index, variables, libraries, look)});
     }
+    changes.push_back({"PKG_CONFIG_PATH", pkg_config_path(home, index, variables, look)});
   }
-  for (const auto name : nvcc_variables) {
-    // A bare `nvcc` already follows PATH, and follows a pin in a subproject too.
-    const std::string command = variables.get(name);
-    auto ours = has_directory(command) ? with_nvcc(command, nvcc) : std::nullopt;
-    if (ours) changes.push_back({std::string(name), std::move(ours)});
-  }
-  for (const auto name : directory_lists) {
-    const std::string list = variables.get(name);
-    std::string ours = with_counterparts(list, home, index, look);
-    if (ours != list || contains(list, home)) changes.push_back({std::string(name), ours});
-  }
+  append(changes, repoint_inherited(home, index, variables, look));
   return changes;
 }
 
-Changes environment_without_homes(const Index& index, const Variables& variables) {
-  const auto in_home = [&](const std::string& path) { return index.home_part(path).has_value(); };
-  Changes changes;
-  for (const auto& name : managed_variables()) {
-    Strings entries = split_list(variables.get(name));
-    if (std::erase_if(entries, in_home) == 0) continue;
-    changes.push_back({name, entries.empty() ? std::nullopt : std::optional(join_list(entries))});
-  }
-  return changes;
-}
+/// No home's variables. The toolkit that serves goes just ahead of `shims/` on PATH: the system's
+/// by its home, so that a root derived from `which nvcc` is whole.
+Changes environment_outside(const std::optional<std::string>& chosen_nvcc, const Context& context,
+                            const Index& index) {
+  const Entry* system = chosen_nvcc ? nullptr : system_toolkit(context, index);
+  const std::string successor = chosen_nvcc         ? parent_of(parent_of(*chosen_nvcc))
+                                : system != nullptr ? system->toolkit
+                                                    : "/usr/local/cuda";
+  Changes changes = without_homes(successor, index, context.variables);
+  Variables after = context.variables;
+  apply_changes(changes, after);
 
-/// The system toolkit's home goes just ahead of `shims/` on PATH, so that a root derived from
-/// `which nvcc` is a whole toolkit.
-Changes environment_for_system(const Context& context, const Index& index) {
-  Changes changes = environment_without_homes(index, context.variables);
-  Context after = context;
-  apply_changes(changes, after.variables);
-
-  Strings path = search_path(after.variables);
+  Strings path = search_path(after);
   const auto first = index.first_owned(path);
-  const Entry* entry = system_toolkit(after, index);
-  if (on_windows || first == path.end() || entry == nullptr) return changes;
-  path.insert(first, join_path(index.home(entry->name), "bin"));
+  if (first == path.end() || (chosen_nvcc ? nvcc_ahead_of_shims(after, index).has_value()
+                                          : on_windows || system == nullptr)) {
+    return changes;
+  }
+  path.insert(first,
+              chosen_nvcc ? parent_of(*chosen_nvcc) : join_path(index.home(system->name), "bin"));
   std::erase_if(changes, [](const Change& change) { return change.name == "PATH"; });
   changes.push_back({"PATH", join_list(path)});
   return changes;
@@ -203,29 +161,12 @@ std::string path_with(const Strings& directories, const Index& index, const Vari
   return join_list(path);
 }
 
-Strings managed_variables() {
-  Strings names = words("PATH LD_LIBRARY_PATH CUDA_HOME CUDA_PATH CUDA_ROOT MW_NVCC_PATH CUDACXX");
-  for (const auto& pointer : repointed_if_inherited) names.emplace_back(pointer.variable);
-  names.insert(names.end(), nvcc_variables.begin(), nvcc_variables.end());
-  names.insert(names.end(), directory_lists.begin(), directory_lists.end());
-  return names;
-}
-
-bool is_list_variable(std::string_view name) {
-  constexpr std::array<std::string_view, 6> others{
-      "PATH", "LD_LIBRARY_PATH", "INCLUDE", "EXTERNAL_INCLUDE", "LIB", "LIBPATH"};
-  const auto is_it = [&](std::string_view other) { return same_name(name, other); };
-  return std::ranges::any_of(others, is_it) || std::ranges::any_of(directory_lists, is_it);
-}
-
 Changes activate(const Resolution& resolution, const Context& context, const Index& index,
-                 Libraries libraries, Look look) {
-  if (resolution.yields) return environment_without_homes(index, context.variables);
+                 const Libraries& libraries, Look look) {
   if (resolution.entry == nullptr && !resolution.error) {
-    return environment_for_system(context, index);
+    return environment_outside(resolution.yields_to, context, index);
   }
-  return environment_for(resolution.error ? placeholder_name : resolution.entry->name, index,
-                         context.variables, libraries, look);
+  return environment_for(resolution, index, context.variables, libraries, look);
 }
 
 }  // namespace cudaenv

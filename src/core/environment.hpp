@@ -1,35 +1,48 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
+#include <array>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "core/index.hpp"
+#include "core/inherited.hpp"
 #include "core/selection.hpp"
 #include "core/toolkit_path.hpp"
 #include "platform/variables.hpp"
 
 namespace cudaenv {
 
-/// Whether to set LD_LIBRARY_PATH and CUDA_ROOT, which override the CUDA inside Python wheels.
-enum class Libraries : std::uint8_t { leave_out, set };
+/// Where a home keeps its pkg-config files, and its directories with only some of its libraries.
+inline constexpr std::string_view pkg_config_directory = "pkg-config";
+inline constexpr std::string_view library_sets_directory = ".libraries";
+
+/// Where toolkits keep the libraries that programs load, `lib64` first.
+inline constexpr std::array<std::string_view, 3> library_directories{"lib64", "nvvm/lib64",
+                                                                     "extras/CUPTI/lib64"};
+
+/// What programs get of a home's libraries. LD_LIBRARY_PATH and CUDA_ROOT override the CUDA that
+/// Python's wheels and others bring.
+struct Libraries {
+  Strings directories{};  ///< for LD_LIBRARY_PATH, relative to the home
+  bool sets_root = false;
+  bool are_users = false;  ///< the user looks after LD_LIBRARY_PATH, so their entries are repointed
+};
+
+/// A compiler starts no program of the user's, so nothing can come to harm.
+inline Libraries compiler_libraries() {
+  return {{"lib64"}, true};
+}
 
 /// What makes every tool use the resolution's toolkit and no other: the one definition for shims,
 /// `exec`, `env`, the hook and modulefiles. Applying it twice changes nothing, and applying it over
 /// another toolkit's leaves nothing of that one's home. An error gets the placeholder home.
 Changes activate(const Resolution& resolution, const Context& context, const Index& index,
-                 Libraries libraries, Look look = Look::everywhere);
+                 const Libraries& libraries, Look look = Look::everywhere);
 
 /// A context with an empty environment, for files that are read in another one.
 inline Context blank_context(const Root& root) {
   return {root, Variables({"PATH="})};
 }
-
-/// Every variable that `activate` may change, and whether one holds a list of directories.
-Strings managed_variables();
-bool is_list_variable(std::string_view name);
 
 /// PATH with `directories` in front, in place of the root's other directories. A directory whose
 /// nvcc is ccache stays ahead of them.

@@ -8,17 +8,13 @@
 namespace cudaenv {
 
 std::string fingerprint(const Context& context, const Strings& watched) {
-  Strings facts{context.root.path};
+  Strings facts{context.root.path, context.directory};
   Strings paths = watched;
   paths.insert(paths.end(), {context.root.index_file(), context.root.config_file()});
   const Resolution selected = select(context);
   append(facts, {selected.selection.request.str(), selected.selection.set_by,
                  selected.error ? selected.error->what() : ""});
   for (const auto& warning : selected.warnings) facts.emplace_back(warning.what());
-  if (const auto venv = context.directory.empty() ? std::nullopt : nearest_venv(context)) {
-    facts.push_back(*venv);
-    paths.push_back(*venv);
-  }
   facts.push_back(stamp_of(paths));
   for (const auto& directory : {context.root.shims(), context.variables.get("MW_NVCC_PATH")}) {
     facts.emplace_back(below(context.root.path, directory) && can_run(nvcc_in(directory)) ? "runs"
@@ -26,8 +22,8 @@ std::string fingerprint(const Context& context, const Strings& watched) {
   }
 
   Strings names = managed_variables();
-  names.insert(names.end(), {"VIRTUAL_ENV", "CONDA_PREFIX", "LOADEDMODULES", "CUDAENV_SEARCH_PATH",
-                             "CUDAENV_LIBRARY_PATH"});
+  names.insert(names.end(), {"VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH", "PYTHONUSERBASE",
+                             "PYENV_VERSION", "CUDAENV_SEARCH_PATH", "CUDAENV_LIBRARY_PATH"});
   for (const auto& name : names) facts.push_back(context.variables.get(name));
 
   Strings result{digest(join(facts, "\n"))};

@@ -52,6 +52,7 @@ std::optional<Entry> parse_entry(std::string_view line) {
   entry.serial = *serial;
   entry.store_home = take(line, '\t');
   entry.other_stamps = take_list(line);
+  entry.lacks = take(line, '\t');
   while (!line.empty()) {
     entry.sightings.push_back({std::string(take(line, '\t')), std::string(take(line, '\t'))});
   }
@@ -75,7 +76,8 @@ std::string line_of(const Entry& entry) {
                  entry.gcc_limit.str(),
                  std::to_string(entry.serial),
                  entry.store_home,
-                 entry.other_stamps.text()};
+                 entry.other_stamps.text(),
+                 entry.lacks};
   for (const auto& [directory, alias] : entry.sightings) append(fields, {directory, alias});
   return join(fields, "\t") + "\n";
 }

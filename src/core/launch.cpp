@@ -173,7 +173,7 @@ Resolution select_for_call(const ShimPlace& shim, Strings& arguments, const Cont
 }
 
 Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& context,
-                   const Index& index, Libraries libraries) {
+                   const Index& index, const Libraries& libraries) {
   const bool by_path = !shim.home.empty() && has_directory(arguments.front());
   Resolution selected = select_for_call(shim, arguments, context);
   if (selected.selection.source != Source::argument && !by_path) {

@@ -31,7 +31,7 @@ Resolution select_for_call(const ShimPlace& shim, Strings& arguments, const Cont
 /// from it. `arguments` starts with the name that the shim was called by. Prints nothing, and
 /// throws if the call cannot go ahead.
 Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& context,
-                   const Index& index, Libraries libraries);
+                   const Index& index, const Libraries& libraries);
 
 /// A crash can leave a shim empty, and a shell takes that for a script that succeeds.
 bool is_whole_shim(const std::string& path);

@@ -64,7 +64,7 @@ Request parse_pin(std::string_view content, std::string_view path) {
   }
   if (!found) {
     throw Error(cat(path, " holds no version",
-                    contains(content, "=") ? " (`key=value` lines are skipped)" : ""),
+                    has_settings(content) ? " (`key=value` lines are skipped)" : ""),
                 hint);
   }
   return *found;
@@ -74,6 +74,12 @@ std::optional<Request> read_pin(const std::string& path) {
   const auto content = read_file(path, pin_limit);
   if (!content) return std::nullopt;
   return parse_pin(*content, path);
+}
+
+bool has_settings(std::string_view content) {
+  return std::ranges::any_of(lines(plain_text(content)), [](const std::string& line) {
+    return is_setting(line.substr(0, line.find('#')));
+  });
 }
 
 std::string rewrite_pin(std::string_view content, const std::optional<Request>& request) {

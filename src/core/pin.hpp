@@ -18,6 +18,9 @@ Request parse_pin(std::string_view content, std::string_view path);
 /// Nothing if there is no such file.
 std::optional<Request> read_pin(const std::string& path);
 
+/// Whether `content` has `key=value` lines, which are other tools'. A comment is none.
+bool has_settings(std::string_view content);
+
 /// `content` with `request` in place of its version, or with no version if there is no request.
 /// Comments and other tools' lines stay; a file that has none comes out bare.
 std::string rewrite_pin(std::string_view content, const std::optional<Request>& request);

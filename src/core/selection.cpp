@@ -170,7 +170,7 @@ Resolution select(const Context& context, const std::optional<Selection>& chosen
 
 Resolution resolve(Resolution selected, const Index& index) {
   const Selection& selection = selected.selection;
-  if (selected.error || selected.yields || selection.is_system()) return selected;
+  if (selected.error || selected.yields_to || selection.is_system()) return selected;
   const Entry* entry = index.find(selection.request);
   std::vector<const Entry*> passed_over;
   for (const auto& other : index.entries) {

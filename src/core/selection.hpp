@@ -40,7 +40,8 @@ struct Resolution {
   const Entry* entry = nullptr;  ///< null for `system`, and after an error
   std::optional<Error> error{};
   Warnings warnings{};
-  bool yields = false;  ///< the global selection gives way to a toolkit that the user chose later
+  /// The nvcc that the user chose after the shell started, to which the global selection gives way.
+  std::optional<std::string> yields_to{};
 
   /// `entry`. Throws the error, if there is one.
   const Entry* require() const;

@@ -32,6 +32,19 @@ std::optional<ToolkitPath> unlisted_toolkit(const std::string& path) {
   return std::nullopt;
 }
 
+/// The HPC SDK keeps cuBLAS and its like in `math_libs`, beside `cuda`, with or without a version.
+std::optional<ToolkitPath> math_libraries(const std::string& path) {
+  constexpr std::string_view name = "/math_libs/";
+  const size_t at = path.rfind(name);
+  if (at == std::string::npos || !exists(join_path(path.substr(0, at), "cuda"))) {
+    return std::nullopt;
+  }
+  size_t end = at + name.size() - 1;
+  if (is_digit(path[end + 1])) end = std::min(path.find('/', end + 1), path.size());
+  const auto counterpart = counterpart_of(path.substr(end));
+  return counterpart ? std::optional(ToolkitPath{path.substr(0, end), *counterpart}) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::string> counterpart_of(std::string_view relative) {
@@ -62,6 +75,7 @@ std::optional<ToolkitPath> toolkit_path(std::string_view path, const Index& inde
     if (root && counterpart) return ToolkitPath{std::string(*root), *counterpart, "", &entry};
   }
   if (look == Look::nowhere) return std::nullopt;
+  if (auto math = if_readable([&] { return math_libraries(normal); })) return math;
   const bool likely = contains(lower(normal), "/cuda") || contains(normal, "/targets/") ||
                       contains(normal, "/versions/");
   return likely || look == Look::everywhere ? if_readable([&] { return unlisted_toolkit(normal); })

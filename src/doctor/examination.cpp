@@ -9,8 +9,9 @@
 
 namespace cudaenv {
 
-Examination::Examination(const Context& started_in, const RefreshOptions& options)
+Examination::Examination(const Context& started_in, const RefreshOptions& options, std::string rule)
     : context(started_in),
+      library_rule(std::move(rule)),
       index{started_in.root},
       driver(read_driver(started_in, Ask::everything)) {
   try {

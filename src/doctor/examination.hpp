@@ -21,9 +21,10 @@ using Findings = std::vector<Finding>;
 
 /// What the checks look at. Making it writes nothing, so a toolkit in it may have no home yet.
 struct Examination {
-  Examination(const Context& started_in, const RefreshOptions& options);
+  Examination(const Context& started_in, const RefreshOptions& options, std::string rule);
 
   const Context& context;
+  std::string library_rule;
   Index index;
   Resolution resolution;
   /// The selected toolkit, or the one that `system` stands for.

@@ -89,6 +89,13 @@ std::optional<std::string> search_file(const std::string& path, std::string_view
   }
 }
 
+Strings list_directory(const std::string& path) {
+  Strings names;
+  for (auto& entry : list_entries(path)) names.push_back(std::move(entry.name));
+  std::ranges::sort(names);
+  return names;
+}
+
 void walk_tree(const std::string& top,
                const std::function<void(const std::string& relative, const FileStatus&)>& visit) {
   walk_from(top, "", visit);

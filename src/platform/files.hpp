@@ -82,6 +82,14 @@ std::optional<std::string> real_path(const std::string& path);
 /// The same, or `path` itself if it leads nowhere.
 std::string resolved(const std::string& path);
 
+struct DirectoryEntry {
+  std::string name;
+  FileType type;  ///< `other` also where the file system does not tell
+};
+
+/// The first `most` entries, in the file system's order and without a look at any of them.
+std::vector<DirectoryEntry> list_entries(const std::string& path, size_t most = SIZE_MAX);
+
 /// Sorted names. None if there is no such directory.
 Strings list_directory(const std::string& path);
 

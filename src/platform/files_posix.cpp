@@ -115,20 +115,22 @@ std::optional<std::string> real_path(const std::string& path) {
   return std::nullopt;
 }
 
-Strings list_directory(const std::string& path) {
-  Strings names;
+std::vector<DirectoryEntry> list_entries(const std::string& path, size_t most) {
+  std::vector<DirectoryEntry> entries;
   const std::unique_ptr<DIR, int (*)(DIR*)> directory(::opendir(path.c_str()), ::closedir);
   if (!directory) {
     require_absence(path);
-    return names;
+    return entries;
   }
   for (errno = 0; const dirent* entry = ::readdir(directory.get()); errno = 0) {
     const std::string_view name = static_cast<const char*>(entry->d_name);
-    if (name != "." && name != "..") names.emplace_back(name);
+    if (name != "." && name != "..") {
+      entries.push_back({std::string(name), type_of(static_cast<mode_t>(DTTOIF(entry->d_type)))});
+    }
+    if (entries.size() >= most) return entries;
   }
   if (errno != 0) throw cannot("read", path);
-  std::ranges::sort(names);
-  return names;
+  return entries;
 }
 
 }  // namespace cudaenv

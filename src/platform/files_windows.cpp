@@ -126,24 +126,26 @@ std::optional<std::string> real_path(const std::string& path) {
   return real.empty() ? normalize(path) : real.substr(4);
 }
 
-Strings list_directory(const std::string& path) {
-  Strings names;
+std::vector<DirectoryEntry> list_entries(const std::string& path, size_t most) {
+  std::vector<DirectoryEntry> entries;
   WIN32_FIND_DATAW entry{};
   HANDLE search = ::FindFirstFileW(wide_path(join_path(path, "*")).c_str(), &entry);
   if (search == INVALID_HANDLE_VALUE) {
     require_absence(path);
-    return names;
+    return entries;
   }
   do {
     std::string name = narrow(static_cast<const wchar_t*>(entry.cFileName));
-    if (name != "." && name != "..") names.push_back(std::move(name));
-  } while (::FindNextFileW(search, &entry) != 0);
+    const bool is_folder = (entry.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
+    if (name != "." && name != "..") {
+      entries.push_back({std::move(name), is_folder ? FileType::directory : FileType::regular});
+    }
+  } while (entries.size() < most && ::FindNextFileW(search, &entry) != 0);
   const DWORD end = ::GetLastError();
   ::FindClose(search);
   ::SetLastError(end);
-  if (end != ERROR_NO_MORE_FILES) throw cannot("read", path);
-  std::ranges::sort(names);
-  return names;
+  if (entries.size() < most && end != ERROR_NO_MORE_FILES) throw cannot("read", path);
+  return entries;
 }
 
 }  // namespace cudaenv

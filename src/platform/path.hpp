@@ -33,7 +33,7 @@ inline constexpr Conventions conventions =
                       "HOME",
                       "/usr/local/bin:/usr/bin:/bin",
                       "lib64",
-                      "lib/python*/site-packages lib/python*/dist-packages",
+                      "lib/python*/*-packages lib64/python*/site-packages",
                       "$\":`\\\t\r\n"};
 
 inline constexpr char list_separator = on_windows ? ';' : ':';

@@ -1,8 +1,8 @@
 #include "probe/python.hpp"
 
-#include "core/log.hpp"
 #include "core/probing.hpp"
 #include "core/selection.hpp"
+#include "core/system_tool.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 
@@ -17,6 +17,27 @@ bool is_exposed(std::string path) {
     if (owner != user_id() && owner != 0 && is_world_writable(parent_of(path))) return true;
   }
   return false;
+}
+
+/// What pyenv, whose root this is, selects here.
+Strings pyenv_versions(const std::string& root, const Context& context, Strings& watched) {
+  std::string chosen = context.variables.get("PYENV_VERSION");
+  for (std::string directory = context.directory; chosen.empty();
+       directory = parent_of(directory)) {
+    const bool is_last = parent_of(directory) == directory;
+    const std::string file =
+        is_last ? join_path(root, "version") : join_path(directory, ".python-version");
+    chosen = readable_text(file);
+    if (is_last || !chosen.empty()) watched.push_back(file);
+    if (is_last) break;
+  }
+  // The file may come from a cloned project, and must not lead out of the root.
+  Strings versions = words(chosen, ": \t\r\n");
+  std::erase_if(versions, [](const std::string& each) {
+    return contains(each, "..") || !is_word(each, "._-/");
+  });
+  versions.resize(std::min<size_t>(versions.size(), 8));
+  return versions;
 }
 
 }  // namespace
@@ -62,23 +83,36 @@ Strings python_environments(const Context& context) {
   return found;
 }
 
-Strings wheel_libraries(const Context& context) {
-  Strings found;
-  for (const auto& prefix : python_environments(context)) {
-    for (const auto& packages : package_directories(prefix)) {
-      add_places(found, packages, "nvidia/*/lib");
+Strings default_python_prefixes(const Context& context, Strings& watched) {
+  const std::string user = context.variables.get("PYTHONUSERBASE");
+  Strings prefixes{is_absolute(user) ? user : join_path(context.user_home(), ".local")};
+  bool has_system = false;
+  for (const char* name : {"python", "python3"}) {
+    const auto python = find_trusted(name, context.variables);
+    if (!python) continue;
+    const std::string prefix = parent_of(parent_of(*python));
+    const std::string settings = readable_text(join_path(prefix, "pyvenv.cfg"));
+    if (base_name(parent_of(*python)) == "shims") {
+      const Strings versions = pyenv_versions(prefix, context, watched);
+      for (const auto& version : versions) {
+        add_places(prefixes, join_path(prefix, "versions"), cat(version, " ", version, ".*"));
+      }
+      has_system |= versions.empty() || has(versions, "system");
+      continue;
     }
+    if (!settings.empty()) prefixes.push_back(prefix);
+    if (!settings.empty() &&
+        lower(line_after(settings, "include-system-site-packages =").value_or("")) != "true") {
+      continue;
+    }
+    const std::string real = parent_of(parent_of(resolved(*python)));
+    has_system |= real == "/usr";
+    if (real != "/usr") prefixes.push_back(real);
   }
-  return found;
-}
-
-Libraries libraries_for(const Settings& settings, const Context& context) {
-  const std::string& rule = settings["library_path"].value;
-  if (rule != "auto") return rule == "always" ? Libraries::set : Libraries::leave_out;
-  const Strings wheels = wheel_libraries(context);
-  if (wheels.empty()) return Libraries::set;
-  log::debug("leaving LD_LIBRARY_PATH and CUDA_ROOT out because of ", wheels.front());
-  return Libraries::leave_out;
+  if (has_system) {
+    append(prefixes, {context.system_path("/usr/local"), context.system_path("/usr")});
+  }
+  return prefixes;
 }
 
 }  // namespace cudaenv

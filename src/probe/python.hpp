@@ -3,9 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "config/settings.hpp"
 #include "core/context.hpp"
-#include "core/environment.hpp"
 
 // Python and conda environments, found without running anything in them.
 namespace cudaenv {
@@ -18,10 +16,8 @@ Strings package_directories(const std::string& prefix);
 /// The active Python environment, then the nearest `.venv`.
 Strings python_environments(const Context& context);
 
-/// The library directories of NVIDIA's wheels in those environments.
-Strings wheel_libraries(const Context& context);
-
-/// Applies the setting `library_path`.
-Libraries libraries_for(const Settings& settings, const Context& context);
+/// The prefixes whose packages the Python on PATH imports, with the user's and the system's. The
+/// files that tell pyenv which Python that is go to `watched`.
+Strings default_python_prefixes(const Context& context, Strings& watched);
 
 }  // namespace cudaenv

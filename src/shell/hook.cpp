@@ -3,15 +3,15 @@
 #include "core/fingerprint.hpp"
 #include "core/launch.hpp"
 #include "core/log.hpp"
-#include "core/probing.hpp"
 #include "core/system_tool.hpp"
 #include "install/lock_file.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
-#include "probe/python.hpp"
 #include "probe/vcvars.hpp"
+#include "shell/later_choice.hpp"
 #include "shell/undo.hpp"
 #include "toolkit/build_directories.hpp"
+#include "toolkit/libraries.hpp"
 #include "toolkit/placeholder.hpp"
 
 namespace cudaenv {
@@ -22,17 +22,9 @@ using Source = Selection::Source;
 /// A digest of what was last reported, so that it is said once.
 constexpr std::string_view told_variable = "CUDAENV_TOLD";
 
-/// The shims went to the front of PATH when the shell started, so an nvcc ahead of them came later.
-bool was_activated_later(const Context& context, const Index& index) {
-  const auto nvcc = nvcc_ahead_of_shims(context.variables, index);
-  if (!nvcc) return false;
-  const std::string modules = lower(context.variables.get("LOADEDMODULES"));
-  return contains(modules, "cuda") || contains(modules, "nvhpc") ||
-         is_visible(join_path(parent_of(parent_of(*nvcc)), "conda-meta"));
-}
-
 /// The paths whose change should run the hook again, beyond those that always do.
-Strings watched_paths(const Resolution& resolution, const Context& context, const Index& index) {
+Strings watched_paths(const Resolution& resolution, const LibraryChoice& libraries,
+                      const Index& index) {
   Strings watched = resolution.entry != nullptr ? resolution.entry->watched.items() : Strings{};
   // So that a toolkit that comes back is taken at the next prompt.
   for (const auto& entry : resolution.error ? index.entries : std::vector<Entry>{}) {
@@ -41,11 +33,7 @@ Strings watched_paths(const Resolution& resolution, const Context& context, cons
       watched.push_back(entry.watched.items().front());
     }
   }
-  for (const auto& environment : python_environments(context)) {
-    for (const auto& packages : package_directories(environment)) {
-      watched.insert(watched.end(), {packages, join_path(packages, "nvidia")});
-    }
-  }
+  append(watched, libraries.watched);
   std::erase_if(watched, [](const std::string& path) { return contains(path, "\t"); });
   return watched;
 }
@@ -70,17 +58,21 @@ Changes run_hook(const Context& context, Index& index, const Settings& settings,
                  Voice voice, Warnings warnings) {
   Context next = context;
   Variables& variables = next.variables;
-  Undo::decode(variables.get(undo_variable)).revert(variables);
+  const Undo earlier = Undo::decode(variables.get(undo_variable));
+  note_overrides(earlier, variables);
+  earlier.revert(variables);
   // A nested shell leaves the shims where they are, behind whatever its parent has activated.
   if (occasion == Occasion::start &&
       !(variables.find(undo_variable) && has(search_path(variables), index.root.shims()) &&
-        find_on_path("cudaenv", variables))) {
+        find_on_path("cudaenv", variables) && !is_from_startup_file(index, variables))) {
     variables.set("PATH", path_with_shims(index, variables));
   }
 
   Resolution resolution = select(next);
-  resolution.yields = !resolution.error && resolution.selection.source >= Source::global &&
-                      was_activated_later(next, index);
+  const auto chosen = later_choice(index, variables);
+  if (!resolution.error && resolution.selection.source >= Source::global) {
+    resolution.yields_to = chosen;
+  }
   resolution = with_shims_checked(resolve(resolution, index), index);
   append(warnings, resolution.warnings);
   if (resolution.error) index.placeholder = placeholder_home(index);
@@ -92,17 +84,24 @@ Changes run_hook(const Context& context, Index& index, const Settings& settings,
   } catch (const Error& error) {
     warnings.push_back(error);
   }
-  apply_changes(activate(resolution, next, index, libraries_for(settings, next)), variables);
+  const LibraryChoice libraries =
+      provide_libraries(resolution, next, index, settings.library_rule());
+  apply_changes(activate(resolution, next, index, libraries.libraries), variables);
   const Undo undo(before, difference(before, variables), index);
   variables.set(undo_variable, undo.encode());
   variables.set(error_variable, resolution.error
                                     ? std::optional<std::string_view>(resolution.error->what())
                                     : std::nullopt);
-  variables.set(seen_variable, fingerprint(next, watched_paths(resolution, next, index)));
+  variables.set(seen_variable, fingerprint(next, watched_paths(resolution, libraries, index)));
 
-  const std::string summary = summary_of(resolution, warnings);
-  const bool is_news = occasion == Occasion::start || variables.get(told_variable) != summary;
-  variables.set(told_variable, summary);
+  // What the toolkit itself cannot give is no news of this directory, and is left to `doctor`.
+  const bool is_hiding = !libraries.left_out.empty() && !libraries.left_out.front().needs_neighbour;
+  const std::string left_out = is_hiding ? describe_left_out(libraries.left_out) : "";
+  const std::string told = occasion == Occasion::start ? "" : variables.get(told_variable);
+  const std::string summary = summary_of(resolution, warnings) + " ";
+  const bool is_news = !told.starts_with(summary);
+  variables.set(told_variable, summary + digest(left_out));
+  if (is_hiding && !told.ends_with(digest(left_out))) log::info(left_out);
   if (is_news && voice == Voice::reporting) {
     log::warn(warnings);
     if (resolution.entry != nullptr && resolution.selection.source == Source::pin) {

@@ -3,6 +3,7 @@
 #include "core/selection.hpp"
 #include "platform/files.hpp"
 #include "platform/tree.hpp"
+#include "toolkit/libraries.hpp"
 
 namespace cudaenv {
 namespace {
@@ -30,17 +31,22 @@ std::string tcl_word(std::string_view text) {
       word, "\"]");
 }
 
-std::string modulefile(const Entry& entry, const Index& index, Libraries libraries) {
+std::string modulefile(const Entry& entry, const Index& index, std::string_view library_rule) {
   const std::string home = index.home(entry.name);
   std::string text =
       cat(header, "module-whatis ", tcl_word(cat("CUDA toolkit ", entry.version.str())),
           "\nconflict cuda\nsetenv ", module_variable, " ", tcl_word(home), "\n");
-  for (const auto& [name, value] :
-       activate({.entry = &entry}, blank_context(index.root), index, libraries)) {
-    // The first entry is the home's. The shims belong to each user's own root.
-    text += is_list_variable(name)
-                ? cat("prepend-path ", name, " ", tcl_word(split_list(value.value_or("")).front()))
-                : cat("setenv ", name, " ", tcl_word(value.value_or("")));
+  const Resolution resolution{.entry = &entry};
+  const Context context = blank_context(index.root);
+  // A modulefile cannot know of the wheels of whoever loads it, so `auto` counts as `always`.
+  const auto choice = provide_libraries(resolution, context, index,
+                                        library_rule == "auto" ? "always" : library_rule);
+  for (const auto& [name, value] : activate(resolution, context, index, choice.libraries)) {
+    Strings parts = split_list(value.value_or(""));
+    // The shims belong to each user's own root.
+    std::erase_if(parts, [&](const std::string& part) { return !index.home_part(part); });
+    text += is_list_variable(name) ? cat("prepend-path ", name, " ", tcl_word(join_list(parts)))
+                                   : cat("setenv ", name, " ", tcl_word(value.value_or("")));
     text += '\n';
   }
   return text;
@@ -52,7 +58,8 @@ bool is_ours(const std::string& path) {
 
 }  // namespace
 
-Strings write_modulefiles(const std::string& directory, const Index& index, Libraries libraries) {
+Strings write_modulefiles(const std::string& directory, const Index& index,
+                          std::string_view library_rule) {
   if (on_windows) throw Error("modulefiles are for Linux");
   const std::string family = join_path(directory, "cuda");
   Strings paths;
@@ -65,7 +72,7 @@ Strings write_modulefiles(const std::string& directory, const Index& index, Libr
   }
   create_directories(family);
   for (const Entry* entry : index.usable()) {
-    replace_file(join_path(family, entry->name), modulefile(*entry, index, libraries));
+    replace_file(join_path(family, entry->name), modulefile(*entry, index, library_rule));
   }
   for (const auto& path : glob(family, "*")) {
     if (index.named(base_name(path)) == nullptr && is_ours(path)) remove_entry(path);

@@ -32,15 +32,19 @@ constexpr std::string_view sh_evaluation = "eval \"$(@)\"";
 constexpr std::array<Shell, 5> table{{
     {"bash", &sh_dialect, quote_sh, sh_evaluation, "%=@",
      [] { return cat(embedded::init_bash, embedded::cudaenv_bash); },
-     [](const Context& context) { return user_file(context, "HOME", "", ".bashrc"); }},
+     [](const Context& context) { return user_file(context, "HOME", "", ".bashrc"); },
+     "case $- in *i*) ;; *) @ ;; esac"},
     {"zsh", &sh_dialect, quote_sh, sh_evaluation, "typeset -g %=@",
      [] { return cat("function _cudaenv {\n", embedded::cudaenv, "}\n", embedded::init_zsh); },
-     [](const Context& context) { return user_file(context, "ZDOTDIR", "", ".zshrc"); }},
+     [](const Context& context) { return user_file(context, "ZDOTDIR", "", ".zshrc"); },
+     // A script that a shell with the hook starts keeps that shell's toolkit, as in bash.
+     "if [[ ! -o interactive && -z ${CUDAENV_UNDO-} ]]; then @; fi", "emulate zsh -c @"},
     {"fish", &fish_dialect, quote_fish, "@ | source", "set -g % @",
      [] { return cat(embedded::init_fish, embedded::cudaenv_fish); },
      [](const Context& context) {
        return user_file(context, "XDG_CONFIG_HOME", ".config", "fish/config.fish");
-     }},
+     },
+     "if not status is-interactive; @; end"},
     {"pwsh", &pwsh_dialect, quote_pwsh, "& @ | Out-String | Invoke-Expression", "$global:% = @",
      [] { return cat(embedded::init_ps1, embedded::cudaenv_ps1); },
      [](const Context& context) {

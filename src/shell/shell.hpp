@@ -20,6 +20,10 @@ struct Shell {
   /// Defines the hook, the `cudaenv` function and completion.
   std::string (*script)();
   std::string (*startup_file)(const Context& context);
+  /// A line that runs `@` in a shell that is not interactive, as under `ssh host command`.
+  std::string_view if_unattended{};
+  /// The line that runs the script `@`, quoted, whatever options the user has set.
+  std::string_view as_itself{};
 };
 
 std::span<const Shell> shells();

@@ -1,9 +1,6 @@
 #include "shell/startup.hpp"
 
 #include "core/installation.hpp"
-#include "platform/error.hpp"
-#include "platform/files.hpp"
-#include "platform/tree.hpp"
 
 namespace cudaenv {
 namespace {
@@ -42,28 +39,8 @@ std::string hook_script(const Shell& shell, const Context& context) {
   for (const auto& line : lines(shell.script())) {
     if (!trim(line).starts_with('#')) script += line + "\n";
   }
-  return script;
-}
-
-bool add_startup_line(const std::string& file, const std::string& line) {
-  // People keep these files with their other settings and link to them.
-  const std::string path = resolved(file);
-  std::string text = read_file(path, 16U << 20U).value_or("");
-  if (text.find('\0') != std::string::npos) {
-    throw Error(cat(path, " is not UTF-8 text"), cat("add this line to it yourself: ", line));
-  }
-  for (const auto& old : lines(text)) {
-    const std::string plain = replace_all(replace_all(old, "'", ""), "\"", "");
-    // A line that gives only the shims does not do the hook's work.
-    if (contains(old, "--path") && !contains(line, "--path")) continue;
-    if (!trim(old).starts_with('#') && contains(replace_all(plain, ".exe", ""), "cudaenv init ")) {
-      return false;
-    }
-  }
-  if (!text.empty() && !text.ends_with('\n')) text += '\n';
-  create_directories(parent_of(path));
-  replace_file(path, cat(text, line, "\n"));
-  return true;
+  return shell.as_itself.empty() ? script
+                                 : replace_all(shell.as_itself, "@", shell.quote(script)) + "\n";
 }
 
 }  // namespace cudaenv

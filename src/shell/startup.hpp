@@ -5,7 +5,7 @@
 
 #include "shell/shell.hpp"
 
-// The line in a shell's start-up file.
+// The code that sets a shell up.
 namespace cudaenv {
 
 enum class Integration : std::uint8_t { shims_only, hook, hook_with_msvc };
@@ -15,8 +15,5 @@ std::string startup_line(const Shell& shell, Integration integration, const Cont
 
 /// The code that defines the hook, with the places of cudaenv's programs in it.
 std::string hook_script(const Shell& shell, const Context& context);
-
-/// Appends `line` to `file`. False, with nothing changed, if the file already sets cudaenv up.
-bool add_startup_line(const std::string& file, const std::string& line);
 
 }  // namespace cudaenv

@@ -156,6 +156,12 @@ void Undo::revert(Variables& variables) const {
   }
 }
 
+bool Undo::is_overridden(std::string_view name, const Variables& variables) const {
+  return std::ranges::any_of(records_, [&](const Record& record) {
+    return same_name(record.name, name) && digest_of(variables.find(name)) != record.left_as;
+  });
+}
+
 std::string Undo::encode() const {
   Strings fields{std::string(format_mark)};
   for (const auto& record : records_) {

@@ -20,6 +20,9 @@ class Undo {
   /// Restores what was changed, and keeps whatever the user has changed since.
   void revert(Variables& variables) const;
 
+  /// Whether the hook set this variable, and somebody has given it another value since.
+  [[nodiscard]] bool is_overridden(std::string_view name, const Variables& variables) const;
+
   /// Printable ASCII, which survives any shell and terminal multiplexer.
   [[nodiscard]] std::string encode() const;
   /// Text that `encode` did not write undoes nothing.

@@ -76,6 +76,9 @@ Contents describe_classic(const std::string& directory) {
   contents.watched.push_back(directory);
   link_first(contents, "include", classic_includes(directory));
   link_first(contents, "lib64", classic_libraries(directory));
+  for (const char* part : {"include", "lib64"}) {
+    if (contents.links.contains(part)) contents.watched.push_back(contents.links[part]);
+  }
   // NVIDIA's profile looks for `lib64` or `targets`, and archives unpacked by hand have neither.
   if (exists(join_path(directory, "lib64")) || target_directory(directory) ||
       !exists(join_path(directory, "lib"))) {

@@ -11,6 +11,7 @@
 #include "probe/host_compiler.hpp"
 #include "toolkit/cuda_files.hpp"
 #include "toolkit/old_home.hpp"
+#include "toolkit/pkg_config.hpp"
 #include "toolkit/tree_sync.hpp"
 
 namespace cudaenv {
@@ -110,6 +111,7 @@ TreePlan plan_home(const Root& root, const Entry& entry, const Contents& content
     plan.add_link(join_path("targets", target, "include"), "../../include");
     plan.add_link(join_path("targets", target, "lib"), "../../lib64");
   }
+  add_pkg_config_files(plan, entry, contents);
   // Meson passes over a toolkit that has no version.txt.
   plan.add_text("version.txt", cat("CUDA Version ", entry.version.str(), "\n"));
   plan.add_text("version.json", version_json(entry));
@@ -197,6 +199,7 @@ void remove_home(const Root& root, const Entry& entry) {
   const bool is_recorded = made.has_value();
   if (!made) made = guess_inventory(home, entry, nullptr);
   remove_entry(join_path(home, home_record_name));
+  remove_tree(join_path(home, library_sets_directory));
   remove_made(home, *made);
   if (list_directory(home).size() == (exists(join_path(home, inventory_name)) ? 1U : 0U)) {
     remove_entry(join_path(home, inventory_name));

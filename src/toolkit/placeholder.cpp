@@ -20,7 +20,7 @@ TreePlan plan_placeholder(const std::string& spare, const Strings& tools) {
   plan.set_shim(shim_program().bytes() + "placeholder", 0);
   plan.add_shim(join_path("bin", program_file("ptxas")));  // clang looks for this one
   for (const auto& tool : tools) plan.add_shim(join_path("bin", program_file(tool)));
-  for (const char* pattern : {"include/*", "lib64/*", "nvvm/*/*", "version.txt"}) {
+  for (const char* pattern : {"include/*", "lib64/*", "nvvm/*/*", "pkg-config/*", "version.txt"}) {
     for (const auto& file : glob(spare, pattern)) {
       plan.add_text(std::string(below(spare, file).value_or("")), read_or_empty(file));
     }

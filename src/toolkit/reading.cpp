@@ -51,6 +51,12 @@ std::optional<Entry> read_entry(const Candidate& candidate) {
   entry.tools = listed_tools(contents);
   entry.watched = List(watched);
   entry.stamps.add(stamp_of(watched));
+  constexpr const char* header = "cuda_runtime.h";
+  if (std::ranges::none_of(toolkit.anatomy.include_directories, [&](const std::string& each) {
+        return exists(join_path(each, header));
+      })) {
+    entry.lacks = header;
+  }
   // A gcc beside nvcc is found first: Debian's wrapper, or a link that the user has made.
   if (!on_windows && !exists(join_path(parent_of(toolkit.anatomy.nvcc), "gcc"))) {
     entry.gcc_limit =
@@ -70,6 +76,7 @@ Entry with_reading(Entry entry, const Entry& from) {
   entry.stamps = from.stamps;
   entry.other_stamps = from.other_stamps;
   entry.gcc_limit = from.gcc_limit;
+  entry.lacks = from.lacks;
   return entry;
 }
 

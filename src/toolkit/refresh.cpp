@@ -84,6 +84,7 @@ RootUpdate plan_update(const Context& context, const RefreshOptions& options,
     known.installations.erase(known.installations.begin());
   }
 
+  look.is_upgrade = is_new;
   Survey found = survey(context, std::move(known), look);
   Index next = found.index;
   next.entries = found.stored;
@@ -145,7 +146,8 @@ void carry_out(const RootUpdate& update, const ShimProgram& shim, Depth depth) {
   write_shims(update.next, shim, is_thorough ? Leftovers::remove : Leftovers::keep);
   for (const auto& entry : update.next.entries) {
     const auto found = update.survey.found.find(entry.name);
-    if (found != update.survey.found.end() && (is_thorough || !is_made(entry, update))) {
+    if (found != update.survey.found.end() &&
+        (is_thorough || update.is_new_installation || !is_made(entry, update))) {
       log::debug("making the home ", entry.name);
       const Entry* earlier = update.now.known.named(entry.name);
       const bool has_moved = earlier != nullptr && (earlier->toolkit != entry.toolkit ||

@@ -25,7 +25,7 @@ std::string place_of(const Entry& entry) {
 
 std::string cause_of_absence(const Entry& entry, const std::vector<Entry>& entries) {
   for (const auto& other : entries) {
-    if (other.toolkit == entry.toolkit && other.here == Availability{}) {
+    if (other.toolkit == entry.toolkit && other.here == other.where_present()) {
       return cat(entry.toolkit, " holds CUDA ", other.version.str());
     }
   }
@@ -204,7 +204,8 @@ class Surveyor {
 
   std::optional<Entry> reading_of(const Candidate& candidate) {
     for (const auto& entry : entries()) {
-      if (options_.depth == Depth::changes && entry.toolkit == candidate.toolkit.directory &&
+      if (options_.depth == Depth::changes && !options_.is_upgrade &&
+          entry.toolkit == candidate.toolkit.directory &&
           entry.store_home == candidate.store_home &&
           known_as(candidate, entry.version) == &entry && entry.is_current()) {
         return entry;
@@ -273,7 +274,7 @@ class Surveyor {
     for (const auto& sighting : candidate.sightings) {
       if (!has(entry.sightings, sighting)) entry.sightings.push_back(sighting);
     }
-    entry.here = Availability{};
+    entry.here = entry.where_present();
     result_.found.insert_or_assign(entry.name, candidate.toolkit);
   }
 

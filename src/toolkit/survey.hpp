@@ -28,6 +28,7 @@ struct SurveyOptions {
   Reach reach = Reach::everywhere;
   Depth depth = Depth::changes;
   std::optional<Request> wanted{};
+  bool is_upgrade = false;  ///< another release of cudaenv may have read the toolkits
 };
 
 struct Survey {

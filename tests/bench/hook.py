@@ -16,6 +16,9 @@ def run(box):
     box.run("direnv", "allow", write(project / ".envrc", "export A=1\n"))
     deep = project / "1/2/3/4/5/6/7/8"
     deep.mkdir(parents=True)
+    write(project / "pyproject.toml", '[project]\ndependencies = ["numpy"]\n')
+    write(project / "venv/pyvenv.cfg", "")
+    write(project / "venv/lib/python3.12/site-packages/numpy/__init__.py", "")
 
     def prompts(setup, hook, count):
         return ["bash", "-c",
@@ -27,7 +30,16 @@ def run(box):
                           for count in (0, PROMPTS)}, batches=5, runs=3, cwd=deep)
     each = {f"{name}'s prompt": (times[name, PROMPTS] - times[name, 0]) / PROMPTS for name in hooks}
     show(each)
-    judge("prompt: cudaenv / direnv", each["cudaenv's prompt"] / each["direnv's prompt"], 1 / 3)
+    judge("prompt: cudaenv / direnv", each["cudaenv's prompt"] / each["direnv's prompt"], 0.25)
+
+    # The package that decides comes last.
+    wheel = '{ url = "https://example.org/' + "a" * 200 + '.whl" },\n'
+    write(box.project("locked", "12.4") / "uv.lock", "".join(
+        f'[[package]]\nname = "{name}"\nversion = "1.0"\nwheels = [\n{wheel * 22}]\n\n'
+        for name in [*(f"p{number}" for number in range(1000)), "torch"]))
+    times = medians(box, {name: ["bash", "-c", f'eval "$(cudaenv init - bash)"; cd {name}']
+                          for name in (".", "locked")}, batches=5, runs=10, cwd=box.top)
+    judge("entering a project with a 5 MB uv.lock, ms", (times["locked"] - times["."]) * 1000, 30)
 
     pyenv = shutil.which("pyenv")
     if not pyenv:

@@ -3,7 +3,7 @@ import fcntl
 
 import pytest
 
-from support import shells, standins
+from support import provision, shells, standins
 from support.sandbox import AWKWARD, link, write
 
 
@@ -179,3 +179,33 @@ def test_a_line_for_the_shims_alone_does_not_count_as_the_hook(box):
     box.run("cudaenv", "init", "--install", "--path", "bash")
     box.run("cudaenv", "init", "--install", "bash")
     assert (box.home / ".bashrc").read_text().endswith(' init - bash)"\n')
+
+
+def test_init_install_over_the_line_of_0_1_adds_the_other_ways_in(box):
+    line = 'eval "$(cudaenv init -)"\n'
+    rc = write(box.home / ".bashrc", f'[ -z "$PS1" ] && return\nalias a=b\n{line}')
+    said = box.run("cudaenv", "init", "--install", "bash").stderr
+    assert str(rc) in said and str(box.home / ".profile") in said
+    first, *rest = rc.read_text().splitlines(keepends=True)
+    assert " init - bash" in first and rest == ['[ -z "$PS1" ] && return\n', "alias a=b\n", line]
+    before = [path.read_text() for path in (rc, box.home / ".profile")]
+    box.run("cudaenv", "init", "--install", "bash")
+    assert [path.read_text() for path in (rc, box.home / ".profile")] == before
+
+
+@pytest.mark.parametrize("shell, before", [
+    ("bash", "set -euo pipefail"), ("bash", "set -o posix"), ("bash", "readonly PROMPT_COMMAND=:"),
+    pytest.param("zsh", "emulate sh", marks=pytest.mark.real),
+    pytest.param("zsh", "set -euo pipefail", marks=pytest.mark.real)], indirect=["shell"])
+def test_it_bears_the_users_modes(machine, shell, before):
+    assert shell.run("cd ../a", "dump a", before=before).stderr == ""
+    assert shell.dumped("a")["CUDA_HOME"] == str(machine.home_of("10.0"))
+
+
+@pytest.mark.real
+@pytest.mark.parametrize("shell", ["bash", "zsh", "fish"], indirect=True)
+def test_it_follows_zoxide(machine, shell):
+    init = f"{provision.program('zoxide')} init {shell.name}"
+    shell.run("z ../a && dump a", before=shell.pick(f'set +u; eval "$({init})"',
+                                                    fish=f"{init} | source"))
+    assert shell.dumped("a")["CUDA_HOME"] == str(machine.home_of("10.0"))

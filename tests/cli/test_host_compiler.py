@@ -64,3 +64,9 @@ def test_setting_and_unsetting(picky):
     assert gcc_of_nvcc(picky) == "13.2.0"
     picky.run("cudaenv", "host-compiler", "--unset")
     assert gcc_of_nvcc(picky) == "12.3.0"
+
+
+def test_a_hooked_shell_notices_a_newly_installed_gcc(picky):
+    standins.gcc(picky.top / "new", "12.3.0", suffix="-12")
+    assert picky.hooked(f"""nvcc --run g++; /bin/cp {picky.top}/new/* {picky.top}/bin
+        _cudaenv_prompt; nvcc --run g++""").stdout.split() == ["13.2.0", "12.3.0"]

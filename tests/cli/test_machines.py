@@ -169,13 +169,13 @@ def test_sudo_leaves_nothing_in_the_root(machine, mirror, is_new):
     machine.drop_privileges()
     machine.user = None
     for command in ("global 10.0", "config timeout 5", "rehash", "install 12.4", f"link {place} x",
-                    "cache clean", "host-compiler default"):
+                    "cache clean", "host-compiler default", "init --install bash"):
         assert "belongs to another user" in machine.fails("cudaenv", *command.split())
-    for command in ("versions", "install --list 12.4", "doctor", "init --install bash", "prune"):
+    for command in ("versions", "install --list 12.4", "doctor", "prune"):
         machine.run("cudaenv", *command.split(), status=None)
     result = machine.hooked("nvcc; cudaenv exec nvcc; cd ..; nvcc +11.8", status=None)
     assert result.stdout == ("" if is_new else "nvcc 10.0.130\n" * 2)
-    assert "belongs to another user" in result.stderr and "init" in bashrc.read_text()
+    assert "belongs to another user" in result.stderr and bashrc.read_text() == ""
     assert {os.lstat(path).st_uid for path in snapshot(machine.home)} == {NOBODY}
 
 

@@ -39,7 +39,8 @@ def with_one_build(top, version):
 
 def with_components(top, version):
     standins.compiler(top / "builds/cuda_nvcc", "11.2.152")
-    for name, file in (("cuda_cudart", "include/cuda.h"), ("libcublas", "lib/libcublas.so")):
+    for name, file in (("cuda_cudart", "include/cuda_runtime.h"),
+                       ("libcublas", "lib/libcublas.so")):
         write(top / f"builds/{name}/targets/{standins.TARGET}/{file}", "\n")
         link(top / f"builds/{name}/include", f"targets/{standins.TARGET}/include")
         link(top / f"builds/{name}/lib64", f"targets/{standins.TARGET}/lib")
@@ -63,7 +64,7 @@ def test_each_generation(box, mirror, version, fill):
     publish(box, mirror, version, fill)
     box.run("cudaenv", "install", standins.series(version), "--yes")
     assert box.out("cudaenv", "exec", f"+{version}", "nvcc").startswith(f"nvcc {version[:4]}")
-    for part in ("include/cuda.h", "lib64/libcublas.so"):
+    for part in ("include/cuda_runtime.h", "lib64/libcublas.so"):
         assert (box.home_of(version) / part).exists()
     assert not (box.home / "installer-ran").exists()
     assert not list(box.root.glob("toolkits/**/NVIDIA*")) + list(box.root.glob("toolkits/**/*.pl"))

@@ -115,7 +115,7 @@ def test_profilers_obey_library_path_and_compilers_do_not(machine):
         return "CUDA_ROOT" in env
 
     assert has_libraries("ncu", "--env")
-    standins.wheels(machine.cwd / ".venv", "13.0.88")
+    write(machine.cwd / "requirements.txt", "torch\n")
     assert not has_libraries("ncu", "--env") and not has_libraries("cudaenv", "exec", "env", "-0")
     assert has_libraries("nvcc", "--env")
     assert has_libraries("ncu", "--env", env={"CUDAENV_LIBRARY_PATH": "always"})

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/environment.hpp"
+#include "core/quoting.hpp"
 #include "support/catch.hpp"
 
 namespace cudaenv::test {
@@ -16,6 +17,8 @@ inline Variables random_variables(Random& random) {
                             "relative",
                             "/nowhere/kit-10.0/include",
                             "/nowhere/kit-12.4/lib64/stubs",
+                            "/nowhere/kit-10.0/nvvm/lib64",
+                            "/nowhere/kit-10.0/extras/CUPTI/lib64",
                             "/nowhere/root/shims",
                             "/nowhere/alias/versions/10.0/bin",
                             "/nowhere/root/versions/10.0/lib64"};
@@ -25,7 +28,13 @@ inline Variables random_variables(Random& random) {
     if (random.below(3) == 0) continue;
     Strings entries(random.below(6));
     for (auto& each : entries) each = random.pick(directories);
-    variables.set(name, is_list_variable(name) ? join_list(entries) : random.pick(commands));
+    const Strings flags{"-I", "-isystem ", "-L", "-Wl,-rpath,", "-DPLACE=", "-O2 "};
+    for (auto& each : entries) {
+      if (is_flag_variable(name)) each = cat(random.pick(flags), pasteable(each));
+    }
+    variables.set(name, is_list_variable(name)   ? join_list(entries)
+                        : is_flag_variable(name) ? join(entries, " ")
+                                                 : random.pick(commands));
   }
   return variables;
 }

@@ -29,7 +29,7 @@ inline Index sample_index() {
 
 /// What activating the toolkit of this name changes.
 inline Changes changes_for(const Index& index, const char* name, const Variables& variables,
-                           Libraries libraries) {
+                           const Libraries& libraries) {
   return activate(resolve({{by_name(name), Selection::Source::pin}}, index),
                   {index.root, variables}, index, libraries);
 }

@@ -1,4 +1,5 @@
 #include "core/environment.hpp"
+#include "core/flags.hpp"
 #include "core/nvcc_arguments.hpp"
 #include "support/catch.hpp"
 #include "support/random_variables.hpp"
@@ -7,14 +8,17 @@
 namespace cudaenv::test {
 namespace {
 
-Variables under(const char* home, Variables variables, Libraries libraries = Libraries::set) {
+Variables under(const char* home, Variables variables,
+                const Libraries& libraries = compiler_libraries()) {
   apply_changes(changes_for(sample_index(), home, variables, libraries), variables);
   return variables;
 }
 
 Strings users_entries(const Variables& variables, const char* name) {
   Strings entries = split_list(variables.get(name));
-  std::erase_if(entries, [](const std::string& each) { return sample_index().owns(each); });
+  std::erase_if(entries, [](const std::string& each) {
+    return each.empty() || sample_index().owns(each) || contains(each, "/kit-");
+  });
   return entries;
 }
 
@@ -24,23 +28,30 @@ TEST_CASE("the environment's laws hold for any inherited one") {
   Random random(4);
   for (int round = 0; round < 1500; ++round) {
     const Variables inherited = random_variables(random);
-    const Libraries libraries = random.below(2) == 0 ? Libraries::set : Libraries::leave_out;
+    const Libraries libraries = random.below(2) == 0 ? compiler_libraries() : Libraries{};
     const Variables once = under("12.4", inherited, libraries);
     INFO(join(inherited.entries(), "\n"));
 
     REQUIRE(sorted(under("12.4", once, libraries)) == sorted(once));
     const Variables over_another = under("12.4", under("10.0", inherited, libraries), libraries);
-    REQUIRE(sorted(over_another) == sorted(once));
-    REQUIRE_FALSE(contains(join(over_another.entries(), "\n"), "versions/10.0"));
-    if (libraries == Libraries::set) {
-      REQUIRE(users_entries(once, "LD_LIBRARY_PATH") ==
-              users_entries(inherited, "LD_LIBRARY_PATH"));
+    for (const auto& name : managed_variables()) {
+      INFO(name);
+      // The first toolkit has taken the second one's own directories off the library path.
+      if (name != "LD_LIBRARY_PATH") REQUIRE(over_another.find(name) == once.find(name));
+      const std::string value = replace_all(over_another.get(name), "-DPLACE=/nowhere/", "");
+      const std::string used =
+          name.ends_with("FLAGS") ? replace_all(value, "-O2 /nowhere/", "") : value;
+      if (name == "CMAKE_ARGS") continue;
+      REQUIRE_FALSE(contains(used, "/nowhere/root/versions/10.0"));
+      if (name != "PATH" && name != "PKG_CONFIG_PATH") {
+        REQUIRE_FALSE(contains(used, "/nowhere/kit-10.0"));
+      }
     }
+    REQUIRE(users_entries(once, "LD_LIBRARY_PATH") == users_entries(inherited, "LD_LIBRARY_PATH"));
     if (inherited.find("PATH")) {
       REQUIRE(users_entries(once, "PATH") == users_entries(inherited, "PATH"));
     }
     REQUIRE(once.get("PATH").starts_with("/nowhere/root/versions/12.4/bin:/nowhere/root/shims"));
-    REQUIRE_FALSE(contains(once.get("CPATH"), "kit-"));
   }
 }
 
@@ -63,6 +74,25 @@ TEST_CASE("CUDACXX keeps its flags, its launcher and any other compiler") {
   CHECK(after("nvcc -ccbin /usr/bin/g++-11") == ours + " -ccbin /usr/bin/g++-11");
   CHECK(after("ccache /x/nvcc") == "ccache " + ours);
   CHECK(after("/opt/nvcc/clang++") == "/opt/nvcc/clang++");
+}
+
+TEST_CASE("flags change in their directories and nowhere else") {
+  const auto edited = [](std::string_view flags, const char* place = "/new") {
+    return edit_directories(flags, [&](const std::string& directory, DirectoryUse) {
+      return directory.starts_with("/old") ? std::optional<std::string>(place) : std::nullopt;
+    });
+  };
+  for (const char* form :
+       {"-I@", "-I @", "-isystem @", "-isystem@", "-isystem=@", "-L@  -lm", "-L @", "-Wl,-rpath,@",
+        "-Wl,-rpath=@", "-Wl,-rpath -Wl,@", "-Wl,-rpath-link,@", "-Wl,-O2,-rpath,/a:@:/b,-z,now",
+        "-Xlinker -rpath -Xlinker @", "-DA='x  y'\t-I@ -I/other"}) {
+    CHECK(edited(replace_all(form, "@", "/old")) == replace_all(form, "@", "/new"));
+  }
+  CHECK(replace_all(replace_all(edited("-I\"/old dir\" -g"), "\"", ""), "'", "") == "-I/new -g");
+  CHECK(contains(edited("-I/old -g", "/a b"), "'"));
+  for (const char* kept : {"-DPLACE=/old", "-o /old", "-Iold", "-I", ""}) {
+    CHECK(edited(kept) == kept);
+  }
 }
 
 TEST_CASE("directories are found in every spelling of nvcc's flags") {

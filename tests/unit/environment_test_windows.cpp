@@ -20,7 +20,7 @@ TEST_CASE("on Windows one toolkit's environment replaces another's, and can be t
   for (auto& each : index.entries) each.toolkit = "D:\\v" + each.name;
   const Variables inherited({"Path=C:\\Windows;D:\\v12.4\\bin", "cuda_path=D:\\v12.4"});
   const auto under = [&](const char* name, Variables variables) {
-    apply_changes(changes_for(index, name, variables, Libraries::set), variables);
+    apply_changes(changes_for(index, name, variables, compiler_libraries()), variables);
     return variables;
   };
 

@@ -7,7 +7,7 @@ namespace cudaenv::test {
 namespace {
 
 /// Applies a home, and returns what takes it back after a trip through a shell variable.
-Undo enter(Variables& variables, Libraries libraries = Libraries::set) {
+Undo enter(Variables& variables, const Libraries& libraries = compiler_libraries()) {
   const Index index = sample_index();
   const Changes changes = changes_for(index, "12.4", variables, libraries);
   const Undo undo(variables, changes, index);
@@ -22,8 +22,7 @@ TEST_CASE("undoing restores any environment exactly") {
   for (int round = 0; round < 1500; ++round) {
     const Variables inherited = random_variables(random);
     Variables variables = inherited;
-    enter(variables, random.below(2) == 0 ? Libraries::set : Libraries::leave_out)
-        .revert(variables);
+    enter(variables, random.below(2) == 0 ? compiler_libraries() : Libraries{}).revert(variables);
     REQUIRE(sorted(variables) == sorted(inherited));
   }
 }

@@ -79,7 +79,7 @@ void compile(App& app, const Examination& seen, Findings& findings) {
 
 int run(App& app, const Arguments& arguments) {
   const auto broken = app.tolerate_broken_settings();
-  const Examination seen(app.context(), app.refresh_options());
+  const Examination seen(app.context(), app.refresh_options(), app.settings().library_rule());
   Findings findings = run_checks(seen);
   if (broken) {
     findings.push_back({"bad-settings", Severity::error, broken->what(),

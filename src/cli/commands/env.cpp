@@ -1,5 +1,4 @@
 #include "cli/commands/all.hpp"
-#include "probe/python.hpp"
 #include "shell/dialect.hpp"
 
 namespace cudaenv {
@@ -16,7 +15,7 @@ int run(App& app, const Arguments& arguments) {
   const Resolution resolution = app.resolve(chosen);
   const Entry* entry = resolution.require();
   Changes changes = dialect.portable ? activate(resolution, blank_context(app.root()), app.index(),
-                                                libraries_for(app.settings(), app.context()))
+                                                app.libraries(resolution, app.index()))
                                      : app.activate(resolution, arguments.has("msvc"));
   // Otherwise nvcc would go on following the pin, and the variables would not.
   if (chosen) {

@@ -2,6 +2,8 @@
 #include "cli/shell_support.hpp"
 #include "core/log.hpp"
 #include "shell/startup.hpp"
+#include "shell/startup_files.hpp"
+#include "toolkit/root_access.hpp"
 
 namespace cudaenv {
 namespace {
@@ -16,11 +18,14 @@ void set_up(App& app, const Shell& shell, const Arguments& arguments) {
   if (!arguments.has("install")) {
     log::info(cat("add this line to the end of ", file, ", or run `cudaenv init --install`"));
     print_lines({line});
-  } else if (add_startup_line(file, line)) {
-    log::info(cat("added a line to ", file), "open a new shell");
-  } else {
-    log::info(cat(file, " already sets cudaenv up"));
+    return;
   }
+  check_owner({app.context().user_home()});
+  const Strings changed = add_startup_lines(shell, line, app.context());
+  for (const auto& each : changed) {
+    log::info(cat("added a line to ", each), each == changed.back() ? "open a new shell" : "");
+  }
+  if (changed.empty()) log::info(cat(file, " already sets cudaenv up"));
 }
 
 int run(App& app, const Arguments& arguments) {
@@ -59,7 +64,8 @@ Command init_command() {
       .examples = {"cudaenv init --install", "eval \"$(cudaenv init -)\"",
                    "cudaenv init - fish | source", "eval \"$(cudaenv init --path)\""},
       .flags = {msvc_flag(),
-                {"install", "add the line to the start-up file"},
+                {"install",
+                 "add the line to the start-up files, for logins and `ssh HOST COMMAND` too"},
                 {"path", "only put the shims on PATH, which covers direct calls of nvcc alone"}},
       .most_operands = 2,
       .choices = shell_choices,

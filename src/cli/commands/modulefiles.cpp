@@ -5,10 +5,8 @@ namespace cudaenv {
 namespace {
 
 int run(App& app, const Arguments& arguments) {
-  // A modulefile cannot know of the wheels of whoever loads it, so `auto` counts as `always`.
-  const bool never = app.settings()["library_path"].value == "never";
   print_lines(write_modulefiles(app.context().absolute_path(arguments.operands.front()),
-                                app.index(), never ? Libraries::leave_out : Libraries::set));
+                                app.index(), app.settings().library_rule()));
   return 0;
 }
 

@@ -17,6 +17,7 @@
   X(shadowed) \
   X(mixed_toolkit) \
   X(foreign_headers) \
+  X(libraries) \
   X(stale_build) \
   X(ccache) \
   X(host_compiler) \

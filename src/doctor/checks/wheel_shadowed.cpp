@@ -1,25 +1,27 @@
 // LD_LIBRARY_PATH overrides a library that a Python wheel brings.
 #include "core/probing.hpp"
 #include "doctor/checks/all.hpp"
-#include "probe/python.hpp"
+#include "probe/own_libraries.hpp"
+#include "toolkit/cuda_files.hpp"
 
 namespace cudaenv {
 
 void check_wheel_shadowed(const Examination& seen, Findings& findings) {
   const Variables& variables = seen.context.variables;
-  const Strings wheels = wheel_libraries(seen.context);
+  Strings wheels = own_libraries(seen.context).files;
+  std::erase_if(wheels, [](const std::string& file) {
+    return !contains(file, "-packages/") || !is_cuda_library(base_name(file));
+  });
   for (const auto& directory : split_list(variables.get("LD_LIBRARY_PATH"))) {
-    for (const auto& wheel : wheels) {
-      for (const auto& own : glob(wheel, "*.so.*")) {
-        const std::string other = join_path(directory, base_name(own));
-        if (directory.empty() || !is_visible(other) || same_file(other, own)) continue;
-        findings.push_back({"wheel-shadowed", Severity::warning,
-                            cat(other, " is on LD_LIBRARY_PATH and is loaded in place of ", own),
-                            seen.index.owns(directory)
-                                ? "cudaenv config library_path auto"
-                                : removal_command("LD_LIBRARY_PATH", {directory}, variables)});
-        return;
-      }
+    for (const auto& own : wheels) {
+      const std::string other = join_path(directory, base_name(own));
+      if (directory.empty() || !is_visible(other) || same_file(other, own)) continue;
+      findings.push_back({"wheel-shadowed", Severity::warning,
+                          cat(other, " is on LD_LIBRARY_PATH and is loaded in place of ", own),
+                          seen.index.owns(directory)
+                              ? "cudaenv config library_path auto"
+                              : removal_command("LD_LIBRARY_PATH", {directory}, variables)});
+      return;
     }
   }
 }

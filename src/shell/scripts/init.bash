@@ -22,8 +22,8 @@ function _cudaenv_wrap {
   shopt -u expand_aliases
   local alias=${BASH_ALIASES[cd]-cd}
   [[ $alias != cd && $alias != 'cd '* ]] || alias=
-  for name in cd pushd popd "${alias%% *}" conda mamba micromamba module ml; do
-    if declare -F -- "$name" >/dev/null; then
+  for name in cd pushd popd "${alias%% *}" __zoxide_cd conda mamba micromamba module ml; do
+    if declare -F -- "$name" >/dev/null 2>&1; then
       body=$(declare -f "$name")
       [[ $body != *_cudaenv_after* ]] || continue
       call="function _cudaenv_own_$name ${body#*\(\)}"$'\n'"_cudaenv_own_$name"
@@ -57,6 +57,12 @@ function cudaenv {
   _cudaenv_hook "${1-}"
 }
 
+# Some sites make it read-only. The hook then runs after the wrapped commands alone.
+function _cudaenv_can_prompt {
+  # shellcheck disable=SC2034
+  local PROMPT_COMMAND 2>/dev/null
+}
+
 _cudaenv_after=_cudaenv_then
 _cudaenv_at_prompt=_cudaenv_prompt
 _cudaenv_rewrap=1
@@ -64,7 +70,7 @@ _cudaenv_wrap
 
 # Through a variable, in case PROMPT_COMMAND is exported. Last, so that it sees what direnv did.
 # shellcheck disable=SC2016,SC2178,SC2179
-if [[ ${PROMPT_COMMAND[*]-} == *_cudaenv_at_prompt* ]]; then
+if [[ ${PROMPT_COMMAND[*]-} == *_cudaenv_at_prompt* ]] || ! _cudaenv_can_prompt; then
   :
 elif [[ ${PROMPT_COMMAND[1]+set} ]]; then
   PROMPT_COMMAND+=('"${_cudaenv_at_prompt-:}" && :')

@@ -30,7 +30,7 @@ Contents describe(const std::string& directory) {
   }
   link_first(contents, "include", {join_path(directory, "include")});
   if (!is_conda(directory)) contents.own_roots = {directory};
-  contents.watched = {join_path(directory, "bin")};
+  contents.watched = {join_path(directory, "bin"), join_path(directory, "include")};
   return contents;
 }
 

@@ -1,0 +1,247 @@
+#include "core/inherited.hpp"
+
+#include <array>
+#include <span>
+
+#include "core/flags.hpp"
+#include "core/probing.hpp"
+#include "core/quoting.hpp"
+#include "core/tools.hpp"
+
+namespace cudaenv {
+namespace {
+
+enum class Holds : std::uint8_t { directory, nvcc, list, flags, cmake_flags };
+
+struct Inherited {
+  std::string_view name;
+  Holds holds = Holds::directory;
+  std::string_view target{};  ///< for a directory, relative to the home
+};
+
+/// Setting these unasked has a price, such as CMake's CMP0074 warning.
+constexpr auto table = std::to_array<Inherited>({
+    {"CUDAToolkit_ROOT"},
+    {"CUDATOOLKIT_ROOT"},
+    {"CUDA_TOOLKIT_ROOT"},
+    {"CUDA_TOOLKIT_ROOT_DIR"},
+    {"CUDA_TOOLKIT_PATH"},
+    {"CUDA_INSTALL_PATH"},
+    {"CUDA_INSTALL_DIR"},
+    {"CUDA_DIR"},
+    {"CUDADIR"},
+    {"CUDAPATH"},
+    {"CUDA_ROOT_DIR"},
+    {"CUDATOOLKIT_HOME"},
+    {"CRAY_CUDATOOLKIT_DIR"},
+    {"CRAY_CUDATOOLKIT_PREFIX"},
+    {"NVHPC_CUDA_HOME"},
+    {"EBROOTCUDA"},
+    {"EBROOTCUDACORE"},
+    {"CUDA_BIN_PATH", Holds::directory, "bin"},
+    {"CUDA_INC_PATH", Holds::directory, "include"},
+    {"CUDA_LIB_PATH", Holds::directory, conventions.libraries},
+    {"NVCC", Holds::nvcc},
+    {"PYTORCH_NVCC", Holds::nvcc},
+    {"CUDA_NVCC_EXECUTABLE", Holds::nvcc},
+    {"CPATH", Holds::list},
+    {"C_INCLUDE_PATH", Holds::list},
+    {"CPLUS_INCLUDE_PATH", Holds::list},
+    {"LIBRARY_PATH", Holds::list},
+    {"LD_RUN_PATH", Holds::list},
+    {"CMAKE_PREFIX_PATH", Holds::list},
+    {"CMAKE_INCLUDE_PATH", Holds::list},
+    {"CMAKE_LIBRARY_PATH", Holds::list},
+    {"CMAKE_PROGRAM_PATH", Holds::list},
+    {"CFLAGS", Holds::flags},
+    {"CPPFLAGS", Holds::flags},
+    {"CXXFLAGS", Holds::flags},
+    {"FFLAGS", Holds::flags},
+    {"FCFLAGS", Holds::flags},
+    {"LDFLAGS", Holds::flags},
+    {"CUDAFLAGS", Holds::flags},
+    {"NVCCFLAGS", Holds::flags},
+    {"NVCC_PREPEND_FLAGS", Holds::flags},
+    {"NVCC_APPEND_FLAGS", Holds::flags},
+    {"CGO_CFLAGS", Holds::flags},
+    {"CGO_CXXFLAGS", Holds::flags},
+    {"CGO_LDFLAGS", Holds::flags},
+    {"CMAKE_ARGS", Holds::cmake_flags},
+});
+
+/// Those that an activation sets itself.
+constexpr auto own = std::to_array<Inherited>({{"PATH", Holds::list},
+                                               {"LD_LIBRARY_PATH", Holds::list},
+                                               {"PKG_CONFIG_PATH", Holds::list},
+                                               {"CUDA_HOME"},
+                                               {"CUDA_PATH"},
+                                               {"CUDA_ROOT"},
+                                               {"MW_NVCC_PATH"},
+                                               {"CUDACXX", Holds::nvcc}});
+
+std::optional<Holds> holding_of(std::string_view name) {
+  for (const auto rows : {std::span<const Inherited>(own), std::span<const Inherited>(table)}) {
+    for (const auto& row : rows) {
+      if (same_name(name, row.name)) return row.holds;
+    }
+  }
+  return std::nullopt;
+}
+
+/// A conda environment shares these directories between its toolkit and all its other packages.
+/// They have to stay, so the home's go ahead of them. Gives the one that must, relative to the
+/// home.
+std::optional<std::string> rival_of(const std::string& directory, const std::string& home,
+                                    Look look) {
+  if (look != Look::everywhere || !is_absolute(directory)) return std::nullopt;
+  const std::string normal = normalize(directory);
+  const std::string_view name = base_name(normal);
+  const std::string part = name == "lib"                        ? "lib64"
+                           : name == "include" || name == "bin" ? std::string(name)
+                                                                : "";
+  const std::string prefix = part.empty() ? normal : parent_of(normal);
+  const char* sign = name == "lib"       ? "libcudart.so"
+                     : name == "include" ? "cuda_runtime.h"
+                     : name == "bin"     ? "nvcc"
+                                         : "bin/nvcc";
+  const std::string found = join_path(normal, sign);
+  const bool is_rival = is_visible(join_path(prefix, "conda-meta")) && is_visible(found) &&
+                        !same_file(found, join_path(home, std::string_view(sign).ends_with("nvcc")
+                                                              ? "libexec/nvcc"
+                                                              : join_path(part, sign)));
+  return is_rival ? std::optional(part) : std::nullopt;
+}
+
+std::string with_counterparts(std::string_view list, const std::string& home, const Index& index,
+                              Look look) {
+  Strings result;
+  for (auto& directory : split_list(list)) {
+    if (const auto part = toolkit_path(directory, index, look)) {
+      directory = join_path(home, part->counterpart);
+    } else if (const auto rival = rival_of(directory, home, look);
+               rival && !has(result, join_path(home, *rival))) {
+      result.push_back(join_path(home, *rival));
+    }
+    result.push_back(std::move(directory));
+  }
+  return join_list(result);
+}
+
+std::string with_counterpart_flags(std::string_view flags, bool is_cmake, const std::string& home,
+                                   const Index& index, Look look) {
+  constexpr std::array<std::string_view, 3> spellings{"-I", "-L", "-Wl,-rpath,"};
+  std::array<bool, 3> is_ahead{};  // by use, whether the home's directory has come yet
+  std::string front;
+  const std::string edited = edit_directories(
+      flags,
+      [&](const std::string& directory, DirectoryUse use) -> std::optional<std::string> {
+        const auto part = toolkit_path(directory, index, look);
+        const auto at = static_cast<size_t>(use);
+        if (use != DirectoryUse::other && !is_ahead.at(at)) {
+          const auto rival = part ? std::nullopt : rival_of(directory, home, look);
+          if (rival) front += cat(spellings.at(at), pasteable(join_path(home, *rival)), " ");
+          is_ahead.at(at) = rival || (part && has(words("include lib64"), part->counterpart));
+        }
+        return part ? std::optional(join_path(home, part->counterpart)) : std::nullopt;
+      },
+      is_cmake);
+  return front + edited;
+}
+
+struct Span {
+  size_t start;
+  size_t end;
+};
+
+Span program_in(std::string_view command) {
+  const std::string_view first_word = command.substr(0, command.find(' '));
+  const size_t start = is_ccache(first_word) ? std::min(first_word.size() + 1, command.size()) : 0;
+  return {start, std::min(command.find(" -", start), command.size())};
+}
+
+}  // namespace
+
+std::optional<std::string> nvcc_of(std::string_view command) {
+  const auto [start, end] = program_in(command);
+  const std::string_view program = trim(command.substr(start, end - start), " \"");
+  return program_name(program) == "nvcc" ? std::optional<std::string>(program) : std::nullopt;
+}
+
+std::optional<std::string> with_nvcc(std::string_view command, std::string_view nvcc) {
+  if (!nvcc_of(command)) return std::nullopt;
+  const auto [start, end] = program_in(command);
+  return cat(command.substr(0, start), nvcc, command.substr(end));
+}
+
+Changes repoint_inherited(const std::string& home, const Index& index, const Variables& variables,
+                          Look look) {
+  Changes changes;
+  for (const auto& [name, holds, target] : table) {
+    const auto value = variables.find(name);
+    if (!value) continue;
+    std::optional<std::string> ours;
+    if (holds == Holds::directory) {
+      ours = join_path(home, target);
+    } else if (holds == Holds::nvcc) {
+      // A bare `nvcc` already follows PATH, and follows a pin in a subproject too.
+      if (has_directory(*value)) ours = with_nvcc(*value, nvcc_in(join_path(home, "bin")));
+    } else {
+      ours = holds == Holds::list ? with_counterparts(*value, home, index, look)
+             : on_windows
+                 ? std::string(*value)
+                 : with_counterpart_flags(*value, holds == Holds::cmake_flags, home, index, look);
+      if (ours == value && !contains(*value, home)) ours.reset();
+    }
+    if (ours) changes.push_back({std::string(name), std::move(ours)});
+  }
+  return changes;
+}
+
+Changes without_homes(const std::string& successor, const Index& index,
+                      const Variables& variables) {
+  const auto in_home = [&](const std::string& path) { return index.home_part(path).has_value(); };
+  Changes changes;
+  for (const auto& name : managed_variables()) {
+    const std::string value = variables.get(name);
+    std::string rest = value;
+    if (is_flag_variable(name)) {
+      rest = edit_directories(
+          value,
+          [&](const std::string& directory, DirectoryUse) {
+            const auto part = index.home_part(directory);
+            return part ? std::optional(join_path(successor, part->rest)) : std::nullopt;
+          },
+          holding_of(name) == Holds::cmake_flags);
+    } else if (const auto nvcc = holding_of(name) == Holds::nvcc ? nvcc_of(value) : std::nullopt) {
+      if (in_home(*nvcc)) rest = *nvcc == value ? "" : with_nvcc(value, "nvcc").value_or("");
+    } else {
+      Strings entries = split_list(value);
+      std::erase_if(entries, in_home);
+      rest = join_list(entries);
+    }
+    if (rest != value) changes.push_back({name, rest.empty() ? std::nullopt : std::optional(rest)});
+  }
+  return changes;
+}
+
+Strings managed_variables() {
+  Strings names;
+  names.reserve(own.size() + table.size());
+  for (const auto& row : own) names.emplace_back(row.name);
+  for (const auto& row : table) names.emplace_back(row.name);
+  return names;
+}
+
+bool is_list_variable(std::string_view name) {
+  constexpr std::array<std::string_view, 4> visual_studios{"INCLUDE", "EXTERNAL_INCLUDE", "LIB",
+                                                           "LIBPATH"};
+  return holding_of(name) == Holds::list ||
+         std::ranges::any_of(visual_studios,
+                             [&](std::string_view each) { return same_name(name, each); });
+}
+
+bool is_flag_variable(std::string_view name) {
+  return holding_of(name) >= Holds::flags;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,27 @@
+// Programs do not get some of the toolkit's libraries.
+#include "toolkit/libraries.hpp"
+#include "doctor/checks/all.hpp"
+
+namespace cudaenv {
+
+void check_libraries(const Examination& seen, Findings& findings) {
+  if (!seen.is_selected()) return;
+  const auto choice =
+      choose_libraries(seen.resolution, seen.context, seen.index, seen.library_rule);
+  for (const bool needs_neighbour : {false, true}) {
+    std::vector<LeftOut> some = choice.left_out;
+    std::erase_if(some,
+                  [&](const LeftOut& each) { return each.needs_neighbour != needs_neighbour; });
+    if (some.empty()) continue;
+    findings.push_back(
+        {"libraries-left-out", Severity::note,
+         cat(describe_left_out(some),
+             needs_neighbour
+                 ? "\nA program finds such a library by a run path to the toolkit's own directory."
+                 : "\nA program of your own that needs one finds it by a run path, or under "
+                   "CUDAENV_LIBRARY_PATH=always."),
+         ""});
+  }
+}
+
+}  // namespace cudaenv

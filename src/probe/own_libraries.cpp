@@ -1,0 +1,181 @@
+#include "probe/own_libraries.hpp"
+
+#include <array>
+#include <deque>
+#include <set>
+
+#include "core/probing.hpp"
+#include "core/selection.hpp"
+#include "probe/project_files.hpp"
+#include "probe/python.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// A directory of data may hold millions.
+constexpr size_t most_entries = 2000;
+
+std::vector<DirectoryEntry> entries_of(const std::string& directory, size_t most = most_entries) {
+  return if_readable([&] { return list_entries(directory, most); });
+}
+
+/// A pin in the user's home directory is a default, and marks no project.
+std::optional<std::string> pinned_directory(const Context& context) {
+  Warnings ignored;
+  const auto pin = if_readable([&] { return find_pin(context, ignored); });
+  return pin && parent_of(*pin) != context.user_home() ? std::optional(parent_of(*pin))
+                                                       : std::nullopt;
+}
+
+/// From here up to the pin. With none, up to the repository's top, else to the nearest project
+/// file.
+Strings project_directories(const Context& context, const std::optional<std::string>& pinned) {
+  Strings directories{pinned && !below(*pinned, context.directory) ? context.real_directory
+                                                                   : context.directory};
+  size_t nearest = 0;
+  for (;; directories.push_back(parent_of(directories.back()))) {
+    const std::string& last = directories.back();
+    const auto holds = [&](const char* name) { return is_visible(join_path(last, name)); };
+    if (last == pinned) return directories;
+    if (parent_of(last) == last || (!pinned && last == context.user_home())) break;
+    if (pinned) continue;
+    if (holds(".git")) return directories;
+    if (nearest == 0 &&
+        std::ranges::any_of(std::array{"pyproject.toml", "requirements.txt", "Project.toml"},
+                            holds)) {
+      nearest = directories.size();
+    }
+  }
+  directories.resize(std::max<size_t>(nearest, 1));
+  return directories;
+}
+
+bool is_python_file(std::string_view name) {
+  return name.ends_with(".py") || name.ends_with(".ipynb") ||
+         (lists_packages(name) && !name.ends_with("Project.toml"));
+}
+
+bool has_python_below(const std::string& project) {
+  constexpr int deepest = 3;
+  std::deque<std::pair<std::string, int>> queue{{project, 0}};
+  for (size_t budget = most_entries; !queue.empty() && budget > 0; queue.pop_front()) {
+    const auto& [directory, depth] = queue.front();
+    const auto entries = entries_of(directory, std::min<size_t>(budget, 500));
+    budget -= entries.size();
+    // An environment's files and a build's are not the project's.
+    if (depth > 0 && std::ranges::any_of(entries, [](const auto& each) {
+          return each.name == "pyvenv.cfg" || each.name == "CMakeCache.txt" ||
+                 each.name == "conda-meta";
+        })) {
+      continue;
+    }
+    for (const auto& [name, type] : entries) {
+      if (is_python_file(name)) return true;
+      if (depth < deepest && !name.starts_with('.') &&
+          (type == FileType::directory || type == FileType::other)) {
+        queue.emplace_back(join_path(directory, name), depth + 1);
+      }
+    }
+  }
+  return false;
+}
+
+class Search {
+ public:
+  OwnLibraries found;
+  bool has_python_files = false;
+
+  void add_environment(const std::string& prefix) {
+    if (!is_absolute(prefix) || !seen_.insert(prefix).second) return;
+    found.watched.push_back(join_path(prefix, "lib"));
+    for (const auto& packages : package_directories(prefix)) add_packages(packages);
+    if (is_visible(join_path(prefix, "conda-meta"))) add_files(join_path(prefix, "lib"));
+  }
+
+  void add_packages(const std::string& packages) {
+    if (!is_absolute(packages) || !seen_.insert(packages).second) return;
+    append(found.watched, {packages, join_path(packages, "nvidia")});
+    Strings wheels;
+    add_places(wheels, packages, "nvidia/*/lib nvidia/*/lib64");
+    found.has_wheels |= !wheels.empty();
+    for (const auto& wheel : wheels) add_files(wheel);
+    for (const auto& [name, type] : entries_of(packages, 10 * most_entries)) {
+      if (name.ends_with(".libs")) add_files(join_path(packages, name));
+      if (type == FileType::regular || contains(name, '.')) continue;
+      for (const char* part : {"lib", "libs"}) add_files(join_path(packages, name, part));
+    }
+  }
+
+  /// Outside a project only likely names are looked into, since any other may be a dead mount.
+  void add_directory(const std::string& directory, bool is_project) {
+    found.watched.push_back(directory);
+    auto entries = entries_of(directory);
+    for (const auto& name :
+         entries.size() < most_entries
+             ? Strings{}
+             : words("venv env pyproject.toml uv.lock requirements.txt Project.toml")) {
+      entries.push_back({name, FileType::other});
+    }
+    std::ranges::sort(entries, {}, &DirectoryEntry::name);
+    for (const auto& [name, type] : entries) {
+      const std::string path = join_path(directory, name);
+      has_python_files |= is_python_file(name) && (type != FileType::other || is_visible(path));
+      if (lists_packages(name)) {
+        add_package_list(path);
+      } else if (name == "requirements") {
+        for (const auto& file : glob(path, "*.txt", pass_over)) add_package_list(file);
+      } else if (type != FileType::regular &&
+                 (contains(lower(name), "env") || (is_project && type != FileType::link)) &&
+                 (is_visible(join_path(path, "pyvenv.cfg")) ||
+                  is_visible(join_path(path, "conda-meta")))) {
+        add_environment(path);
+      }
+    }
+  }
+
+ private:
+  void add_package_list(const std::string& path) {
+    if (found.promise) return;
+    found.watched.push_back(path);
+    if (const auto package = cuda_package_in(path)) found.promise = cat(path, " names ", *package);
+  }
+
+  void add_files(const std::string& directory) {
+    for (const auto& [name, type] : entries_of(directory, 10 * most_entries)) {
+      if (contains(name, ".so.")) found.files.push_back(join_path(directory, name));
+    }
+  }
+
+  std::set<std::string> seen_;
+};
+
+}  // namespace
+
+OwnLibraries own_libraries(const Context& context) {
+  Search search;
+  for (const auto& prefix : python_environments(context)) search.add_environment(prefix);
+  search.add_environment(context.variables.get("CONDA_PREFIX"));
+  const auto pinned = context.directory.empty() ? std::nullopt : pinned_directory(context);
+  for (const auto& directory :
+       context.directory.empty() ? Strings{} : project_directories(context, pinned)) {
+    const bool is_common = directory == context.user_home() || parent_of(directory) == directory ||
+                           if_readable([&] { return is_world_writable(directory); });
+    search.add_directory(directory, directory == pinned || !is_common);
+  }
+
+  // That Python is looked at first, because it seldom brings anything and a project may be large.
+  Search wider = search;
+  for (const auto& prefix :
+       if_readable([&] { return default_python_prefixes(context, wider.found.watched); })) {
+    wider.add_environment(prefix);
+  }
+  for (const auto& packages : split_list(context.variables.get("PYTHONPATH"))) {
+    wider.add_packages(packages);
+  }
+  const bool brings_more = wider.found.files.size() > search.found.files.size();
+  const bool is_within_reach =
+      !pinned || search.has_python_files || (brings_more && has_python_below(*pinned));
+  return is_within_reach ? std::move(wider.found) : std::move(search.found);
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,245 @@
+#include "toolkit/libraries.hpp"
+
+#include <set>
+
+#include "core/log.hpp"
+#include "core/probing.hpp"
+#include "platform/machine.hpp"
+#include "platform/tree.hpp"
+#include "probe/elf.hpp"
+#include "probe/own_libraries.hpp"
+#include "toolkit/root_access.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// By name, the path in the home.
+using Files = std::map<std::string, std::string>;
+
+/// Libraries that only work with others of their own release have one family.
+std::string family_of(std::string_view file) {
+  static const std::vector<Strings> families{
+      words("libcublas libcublasLt libnvblas"),
+      words("libcusparse libnvJitLink"),
+      words("libcufft libcufftw"),
+      words("libcusolver libcusolverMg"),
+      words("libcudnn libcudnn_*"),
+      words("libnvrtc libnvrtc-* libnvrtc.alt"),
+      words("libnpp libnpp*"),
+      words("libcufile libcufile_*"),
+      words("libcupti libnvperf_* libcheckpoint libpcsamplingutil"),
+      words("libcutensor libcutensorMg")};
+  const std::string_view stem = file.substr(0, file.find(".so"));
+  for (const auto& family : families) {
+    if (matches_any(family, stem)) return family.front();
+  }
+  return std::string(stem);
+}
+
+/// Libraries of another major version have other names, and are in nobody's way.
+std::pair<std::string, int> family_and_major(std::string_view file) {
+  return {family_of(file), Version::after(file, ".so.").value_or(Version{})[0]};
+}
+
+class Chooser {
+ public:
+  explicit Chooser(std::string home) : home_(std::move(home)) {
+    for (const auto directory : library_directories) {
+      const Strings names = list_directory(join_path(home_, directory));
+      if (directory == "lib64" || !names.empty()) {
+        choice.libraries.directories.emplace_back(directory);
+      }
+      for (const auto& name : names) {
+        if (name.ends_with(".so") || contains(name, ".so.")) {
+          choice.subset.emplace(name, join_path(directory, name));
+        }
+      }
+    }
+    all_ = choice.subset;
+    choice.watched.push_back(join_path(home_, "lib64"));
+  }
+
+  LibraryChoice choice{{{}, true}};
+
+  void give_way_to(const Strings& own_files) {
+    std::set<std::pair<std::string, int>> present;
+    for (const auto& [name, path] : all_) present.insert(family_and_major(name));
+    for (const auto& own : own_files) {
+      const std::string name(base_name(own));
+      const auto key = family_and_major(name);
+      // The environment may be the toolkit itself.
+      if (present.contains(key) && !(all_.contains(name) && same_file(own, path_of(name))) &&
+          is_visible(own)) {
+        leave_out(key.first, cat(parent_of(own), " has its own"), false);
+      }
+    }
+  }
+
+  /// The loader takes `$ORIGIN` from the path that it found a library by, so a link in a home has
+  /// other neighbours than its target.
+  void leave_out_those_with_neighbours() {
+    for (const auto& [name, in_home] : read_link(join_path(home_, "lib64")) ? Files{} : all_) {
+      const DynamicSection& section = section_of(path_of(name));
+      for (const auto& needed : section.needed) {
+        if (all_.contains(needed) || is_met_by_system(needed, section)) continue;
+        if (const auto neighbour = neighbour_of(name, needed)) {
+          leave_out(family_of(name), cat("it needs its neighbour ", *neighbour), true);
+        }
+      }
+    }
+  }
+
+  void leave_out_dependants() {
+    for (size_t before = all_.size(); before != choice.subset.size();) {
+      before = choice.subset.size();
+      for (const auto& [name, in_home] : Files(choice.subset)) {
+        for (const auto& needed : section_of(path_of(name)).needed) {
+          if (all_.contains(needed) && !choice.subset.contains(needed)) {
+            leave_out(family_of(name), cat("it needs ", needed), false);
+          }
+        }
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] std::string path_of(const std::string& name) const {
+    return join_path(home_, all_.at(name));
+  }
+
+  const DynamicSection& section_of(const std::string& path) {
+    const auto status = if_readable([&] { return file_status(path); }).value_or(FileStatus{});
+    const auto [known, is_new] = sections_.try_emplace({status.device, status.inode});
+    if (is_new) {
+      known->second =
+          if_readable([&] { return read_dynamic_section(path); }).value_or(DynamicSection{});
+    }
+    return known->second;
+  }
+
+  bool is_met_by_system(const std::string& needed, const DynamicSection& section) {
+    const auto wanted = section.needed_versions.find(needed);
+    const auto [known, is_new] = system_copies_.try_emplace(needed);
+    for (const auto& directory : is_new ? Strings{cat("/usr/lib/", processor_name(), "-linux-gnu"),
+                                                  "/usr/lib64", "/lib64", "/usr/lib"}
+                                        : Strings{}) {
+      const std::string copy = join_path(directory, needed);
+      if (known->second == nullptr && is_visible(copy)) known->second = &section_of(copy);
+    }
+    return known->second != nullptr &&
+           (wanted == section.needed_versions.end() ||
+            std::ranges::all_of(wanted->second, [&](const std::string& version) {
+              return has(known->second->versions, version);
+            }));
+  }
+
+  std::optional<std::string> neighbour_of(const std::string& name, const std::string& needed) {
+    for (const auto& entry : section_of(path_of(name)).run_path) {
+      if (!contains(entry, "ORIGIN")) continue;
+      const std::string origin = parent_of(resolved(path_of(name)));
+      const std::string path = normalize(join_path(
+          replace_all(replace_all(entry, "${ORIGIN}", origin), "$ORIGIN", origin), needed));
+      if (is_visible(path)) return path;
+    }
+    return std::nullopt;
+  }
+
+  void leave_out(const std::string& family, const std::string& why, bool needs_neighbour) {
+    if (std::erase_if(choice.subset,
+                      [&](const auto& file) { return family_of(file.first) == family; }) > 0) {
+      choice.left_out.push_back(
+          {family == "libcusparse" ? "libcusparse, libnvJitLink" : family, why, needs_neighbour});
+    }
+  }
+
+  std::string home_;
+  Files all_;
+  std::map<std::pair<std::uint64_t, std::uint64_t>, DynamicSection> sections_;
+  std::map<std::string, const DynamicSection*> system_copies_;
+};
+
+void leave_all_out(LibraryChoice& choice, const std::string& why) {
+  choice.libraries = {};
+  choice.subset.clear();
+  choice.left_out.push_back({"the toolkit's libraries", why});
+}
+
+/// The directory is named after what it holds, so it never changes and needs no lock.
+void make_subset(const std::string& directory, const Files& subset, const Root& root) {
+  if (is_directory(directory)) return;
+  check_owner(root);
+  const std::string draft = unique_name(directory, ".tmp");
+  try {
+    create_directories(draft);
+    for (const auto& [name, in_home] : subset) {
+      create_link(join_path(draft, name), join_path("../..", in_home));
+    }
+    rename_path(draft, directory);
+  } catch (const FileError&) {
+    if (is_visible(draft)) remove_tree(draft);
+    if (!is_directory(directory)) throw;  // else another job was first
+  }
+}
+
+}  // namespace
+
+LibraryChoice choose_libraries(const Resolution& resolution, const Context& context,
+                               const Index& index, std::string_view rule) {
+  if (rule == "never") return {{.are_users = true}};
+  if (resolution.entry == nullptr && !resolution.error) return {};
+  const OwnLibraries own = rule == "auto" ? own_libraries(context) : OwnLibraries{};
+  LibraryChoice choice{compiler_libraries()};
+  if (resolution.entry == nullptr) {
+    // The placeholder's are for the linker, and would stop a program that tries `libcudart.so`.
+    if (own.promise || own.has_wheels) choice.libraries = {};
+  } else if (own.promise) {
+    leave_all_out(choice, *own.promise);
+  } else if (!on_windows) {
+    try {
+      Chooser chooser(index.home(resolution.entry->name));
+      chooser.give_way_to(own.files);
+      chooser.choice.libraries.sets_root = chooser.choice.left_out.empty();
+      chooser.leave_out_those_with_neighbours();
+      chooser.leave_out_dependants();
+      choice = std::move(chooser.choice);
+    } catch (const FileError& error) {
+      leave_all_out(choice, error.what());
+    }
+  }
+  // JAX takes CUDA_ROOT ahead of its own wheels, whatever their version.
+  choice.libraries.sets_root &= !own.has_wheels;
+  append(choice.watched, own.watched);
+  if (choice.left_out.empty()) {
+    choice.subset.clear();
+    return choice;
+  }
+  std::string listing;
+  for (const auto& [name, in_home] : choice.subset) listing += in_home + "\n";
+  choice.libraries.directories =
+      listing.empty() ? Strings{} : Strings{join_path(library_sets_directory, digest(listing))};
+  return choice;
+}
+
+LibraryChoice provide_libraries(const Resolution& resolution, const Context& context,
+                                const Index& index, std::string_view rule) {
+  LibraryChoice choice = choose_libraries(resolution, context, index, rule);
+  try {
+    if (!choice.subset.empty()) {
+      make_subset(
+          join_path(index.home(resolution.entry->name), choice.libraries.directories.front()),
+          choice.subset, index.root);
+    }
+  } catch (const Error& error) {
+    leave_all_out(choice, error.what());
+  }
+  if (!choice.left_out.empty()) log::debug(describe_left_out(choice.left_out));
+  return choice;
+}
+
+std::string describe_left_out(const std::vector<LeftOut>& left_out) {
+  Strings rows{"left off LD_LIBRARY_PATH:"};
+  for (const auto& each : left_out) rows.push_back(cat(each.what, ", because ", each.why));
+  return join(rows, left_out.size() == 1 ? " " : "\n");
+}
+
+}  // namespace cudaenv
