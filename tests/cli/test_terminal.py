@@ -32,7 +32,7 @@ def test_an_edit_shows_at_the_next_prompt(machine, shell):
         standins.classic(machine.local / "cuda-11.8", "11.8.89")
         terminal.enter("nvcc")
         assert home_at(terminal, shell) == "11.8"
-        standins.wheels(machine.top / "a/.venv", "13.0.88")
+        write(machine.top / "a/requirements.txt", "torch\n")
         terminal.enter("")
         home_at(terminal, shell)
         assert "LD_LIBRARY_PATH" not in shell.dumped("now")

@@ -83,9 +83,9 @@ def test_a_program_that_loads_a_wheels_own_library(builds, rule, runtime):
     wheel = builds.project / ".venv/lib/python3.11/site-packages/nvidia/cuda_runtime/lib"
     link(wheel / "libcudart.so.12",
          builds.other / "targets" / standins.TARGET / "lib/libcudart.so.12")
-    assert builds.last_line(
+    assert builds.run(
         f"g++ report.cpp -lcudart -Wl,--enable-new-dtags,-rpath,{wheel}; ./a.out",
-        env={"CUDAENV_LIBRARY_PATH": rule}) == f"headers=12.4 runtime={runtime}"
+        env={"CUDAENV_LIBRARY_PATH": rule}).stdout == f"headers=12.4 runtime={runtime}\n"
 
 
 def test_an_unusable_pin_stops_every_tool(hooked):

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from support import provision, standins
+from support import provision
 from support.provision import built_by
 from support.sandbox import write
 
@@ -27,16 +27,6 @@ def test_an_activated_environment_with_nvcc_does_not_reach_a_pinned_build(box):
         """).stdout.splitlines()
     assert lines[:4] == [built_by("12.4"), "headers=12.4 runtime=12.4"] * 2
     assert f"{prefix}/targets" in lines[4]
-
-
-def test_a_wheel_keeps_its_own_real_runtime(hooked):
-    wheel = hooked.project / "venv/lib/python3.12/site-packages/nvidia/cuda_runtime/lib"
-    write(hooked.project / "venv/pyvenv.cfg", "")
-    real = hooked.other / "targets" / standins.TARGET / "lib/libcudart.so.12"
-    runtime = write(wheel / real.name, real.read_bytes())
-    build = f"g++ -I$CUDA_HOME/include report.cpp {runtime} -Wl,--enable-new-dtags,-rpath,{wheel}"
-    assert hooked.run(f"{build}; ./a.out; CUDAENV_LIBRARY_PATH=always cudaenv exec ./a.out"
-                      ).stdout.split()[1::2] == ["runtime=12.9", "runtime=12.4"]
 
 
 @pytest.mark.full
