@@ -47,7 +47,7 @@ endif()
 # One library from a directory under src/.
 function(cudaenv_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp")
-  list(FILTER sources EXCLUDE REGEX "(${CUDAENV_FOREIGN}|/main|/sha256_.*)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "(${CUDAENV_FOREIGN}|/main|/sha256_.*|/decompress_.*)\\.cpp$")
   add_library(cudaenv_${name} STATIC ${sources})
   target_link_libraries(cudaenv_${name} PUBLIC cudaenv_options ${ARGN})
   if(name STREQUAL "platform")

@@ -62,7 +62,7 @@ get_libraries() {
   have apt-get || return 0
   apt=$1/apt
   for library in cxxopts.hpp:libcxxopts-dev toml++:libtomlplusplus-dev spdlog:libspdlog-dev \
-    fmt:libfmt-dev nlohmann:nlohmann-json3-dev; do
+    fmt:libfmt-dev nlohmann:nlohmann-json3-dev lz4.h:liblz4-dev zstd.h:libzstd-dev; do
     [ -e "/usr/include/${library%:*}" ] || [ -e "$1/usr/include/${library%:*}" ] && continue
     if [ ! -d "$apt" ]; then
       say "Fetching libraries"

@@ -51,6 +51,8 @@ void run_common_case(Situation& situation, const Strings& arguments, const Conte
         plan_launch(situation.shim, arguments, context, *situation.index, compiler_libraries());
     // Whether a debugger or a profiler gets LD_LIBRARY_PATH depends on the settings.
     if (launch.entry != nullptr && !is_build_tool(situation.shim.tool)) return;
+    // So do a link's run path, and whether a mix is an error.
+    if (launch.link || !launch.mixes.empty()) return;
     if (launch.warn_afterwards || launch.lacks_msvc || launch.doubts_gcc) return;
     log::warn(launch.warnings);
     log::debug("running ", launch.invocation.program);

@@ -82,8 +82,19 @@ Resolution App::resolve(const std::optional<Selection>& chosen) {
   const Resolution selected = select(context(), chosen);
   Resolution resolution = cudaenv::resolve(selected, index(selected.selection.request));
   log::warn(resolution.warnings);
-  if (const auto off = off_the_lock(resolution, index())) log::warn(*off);
+  if (const auto off = off_the_lock(resolution, index())) {
+    refuse_if_strict({*off});
+    log::warn(*off);
+  }
   return resolution;
+}
+
+void App::refuse_if_strict(const Warnings& mixes) {
+  if (mixes.empty() || !settings().is_on("strict")) return;
+  std::for_each(mixes.begin(), mixes.end() - 1, log::report);
+  throw Error(cat(mixes.back().what(), "\nthis is an error because `strict` is on",
+                  set_by_note(settings()["strict"].set_by)),
+              mixes.back().hint());
 }
 
 Libraries App::libraries(const Resolution& resolution, const Index& index) {

@@ -47,6 +47,9 @@ class App {
     return resolve(Selection{typed, Selection::Source::argument});
   }
 
+  /// Under the setting `strict`, reports these warnings about mixing as errors and throws the last.
+  void refuse_if_strict(const Warnings& mixes);
+
   /// What the setting `library_path` gives programs here.
   Libraries libraries(const Resolution& resolution, const Index& index);
 

@@ -8,6 +8,7 @@
 #include "platform/child.hpp"
 #include "probe/host_compiler.hpp"
 #include "probe/vcvars.hpp"
+#include "toolkit/linking.hpp"
 
 namespace cudaenv {
 
@@ -16,7 +17,7 @@ int take_over(Context context, const Strings& words) {
   const ShimPlace shim{{words[0]}, words[1], words[2]};
   context.root = shim.root;
   App app(std::move(context));
-  // A compiler's messages are read by programs, and no setting but the search path concerns it.
+  // A compiler's messages are read by programs.
   const auto broken = app.tolerate_broken_settings();
   if (broken && !is_build_tool(shim.tool)) log::warn(*broken);
 
@@ -56,6 +57,14 @@ int take_over(Context context, const Strings& words) {
     }
     launch = plan(with_msvc);
   }
+  if (launch.link && launch.entry != nullptr) {
+    append(launch.mixes, objects_of_other_toolkits(*launch.link, *launch.entry));
+    if (wants_run_path(app.settings(), launch.invocation.variables)) {
+      add_run_path(*launch.link, *launch.entry, app.context(), index, launch.invocation);
+    }
+  }
+  app.refuse_if_strict(launch.mixes);
+  append(launch.warnings, launch.mixes);
   log::debug("running ", launch.invocation.program);
   const int status =
       launch.warn_afterwards ? run_child(launch.invocation, {.share_streams = true}).status : 0;

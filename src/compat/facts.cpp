@@ -65,6 +65,9 @@ Facts load() {
                          row["function"].value_or(""), row["symptom"].value_or(""),
                          row["unverified"].value_or(false)});
   }
+  each(table["ptx"], [&](const std::string& key, View value) {
+    all.ptx[Version::or_empty(key)] = version_of(value);
+  });
   each(table["msvc_library"], [&](const std::string& key, View value) {
     all.msvc_library[Version::or_empty(key)] = version_of(value);
   });

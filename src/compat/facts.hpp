@@ -68,6 +68,7 @@ struct Facts {
   std::map<std::string, MatlabFacts> matlab;  ///< by the release in lower case
   std::vector<GlibcClash> glibc;
   std::map<Version, Version> msvc_library;
+  std::map<Version, Version> ptx;  ///< the version that each series writes
 
   /// Null for a release that the table does not know.
   [[nodiscard]] const SeriesFacts* of(const Version& version) const;

@@ -67,6 +67,14 @@ Verdict fit_driver(const Version& toolkit, const Driver& driver) {
   return {};
 }
 
+std::string oldest_driver(const Version& series, bool needs_ptx) {
+  const SeriesFacts* known = facts().of(series);
+  if (known == nullptr) return "";
+  const Version floor = lookup(known->floor, "linux");
+  const Version oldest = needs_ptx || floor.empty() ? lookup(known->driver, "linux") : floor;
+  return oldest.empty() ? "" : spell_driver(oldest);
+}
+
 Verdict fit_gpu(const Version& toolkit, const Version& capability) {
   const SeriesFacts* known = facts().of(toolkit);
   const auto listed = facts().gpu.find(capability);

@@ -40,6 +40,8 @@ struct Verdict {
 
 /// `toolkit` is a release such as 12.4.1 where that is known, else nvcc's version or the series.
 Verdict fit_driver(const Version& toolkit, const Driver& driver);
+/// As NVIDIA spells it; empty if it is not known. PTX needs a driver as new as its toolkit.
+std::string oldest_driver(const Version& series, bool needs_ptx);
 Verdict fit_gpu(const Version& toolkit, const Version& capability);
 Verdict fit_clang(const Version& toolkit, const Version& clang);
 Verdict fit_matlab(const Version& toolkit, const std::string& release, const Version& wanted);

@@ -67,7 +67,10 @@ void edit_config(const std::string& path, std::string_view key,
     place =
         rows.erase(rows.begin() + found->first.source().begin.line - 1, rows.begin() + end.line);
   }
-  if (value) rows.insert(place, cat(key, " = ", toml_string(*value), comment, line_end));
+  if (value) {
+    const bool is_truth = value == "true" || value == "false";
+    rows.insert(place, cat(key, " = ", is_truth ? *value : toml_string(*value), comment, line_end));
+  }
 
   const std::string edited = join(rows, "\n");
   parse_config(edited, path);

@@ -23,6 +23,12 @@ Json::Json(const std::string& text) : node_(std::make_shared<Node>(text)) {
   }
 }
 
+Json Json::lossy(const std::string& text) {
+  Json json;
+  view(json.node_) = text;
+  return json;
+}
+
 Json Json::object(const Fields& fields) {
   Json object;
   view(object.node_) = Node::object();
@@ -38,7 +44,7 @@ Json Json::array(const std::vector<Json>& items) {
 }
 
 std::string Json::dump() const {
-  return view(node_).dump(2) + "\n";
+  return view(node_).dump(2, ' ', false, Node::error_handler_t::replace) + "\n";
 }
 
 }  // namespace cudaenv

@@ -17,6 +17,8 @@ class Json {
   explicit Json(std::uint64_t number);
   /// `null` for empty text.
   static Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+  /// For text that only informs: bytes that are not UTF-8 come out as U+FFFD.
+  static Json lossy(const std::string& text);
   static Json object(const Fields& fields);
   static Json array(const std::vector<Json>& items);
 

@@ -23,7 +23,11 @@ bool is_directory_list(std::string_view value) {
   });
 }
 
-constexpr std::array<SettingKind, 5> kinds{{
+bool is_truth(std::string_view value) {
+  return lower(value) == "true" || lower(value) == "false";
+}
+
+constexpr std::array<SettingKind, 7> kinds{{
     {"library_path", "CUDAENV_LIBRARY_PATH", "auto", "`auto`, `always` or `never`",
      [](std::string_view value) {
        return has(std::array{"auto", "always", "never"}, lower(value));
@@ -31,10 +35,12 @@ constexpr std::array<SettingKind, 5> kinds{{
      true},
     {"mirror", "CUDAENV_MIRROR", "https://developer.download.nvidia.com/compute",
      "an `http://`, `https://` or `file://` URL", is_mirror},
+    {"run_path", "CUDAENV_RUN_PATH", "true", "`true` or `false`", is_truth, true},
     {"search_path", "CUDAENV_SEARCH_PATH", "", "a list of absolute directories", is_directory_list},
     {"source", "CUDAENV_SOURCE", "nvidia", "`nvidia` or `conda-forge`",
      [](std::string_view value) { return has(std::array{"nvidia", "conda-forge"}, lower(value)); },
      true},
+    {"strict", "CUDAENV_STRICT", "false", "`true` or `false`", is_truth, true},
     {"timeout", "CUDAENV_TIMEOUT", "30", "a whole number of seconds, from 1 to 3600",
      [](std::string_view value) {
        const auto seconds = parse_number(value).value_or(0);

@@ -42,6 +42,7 @@ class Settings {
   [[nodiscard]] const Setting& operator[](std::string_view key) const;
 
   [[nodiscard]] const std::string& library_rule() const { return (*this)["library_path"].value; }
+  [[nodiscard]] bool is_on(std::string_view key) const { return (*this)[key].value == "true"; }
 
  private:
   std::map<std::string, Setting, std::less<>> values_;

@@ -88,9 +88,6 @@ Resolution resolve_call(const ShimPlace& shim, Resolution selected, bool by_path
     throw Error(cat("the toolkit behind ", index.home(shim.home), " is gone"),
                 "choose one from `cudaenv versions`, then set the build up again");
   }
-  if (by_path && source == Source::own_home && resolution.entry != nullptr) {
-    warn_if_selection_differs(*resolution.entry, context, index, resolution.warnings);
-  }
   return resolution;
 }
 
@@ -195,8 +192,12 @@ Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& cont
     if (entry == nullptr) check_homes_under_system(scanned, program, context, index);
     return launch_untouched(program, std::move(arguments), context, index, std::move(warnings));
   }
-  check_directories(scanned, *entry, context, index, warnings);
-  warn_if_linked_elsewhere(scanned, resolution.selection, *entry, context, index, warnings);
+  Warnings mixes;
+  if (by_path && resolution.selection.source == Source::own_home) {
+    warn_if_selection_differs(*entry, context, index, mixes);
+  }
+  check_directories(scanned, *entry, context, index, mixes);
+  warn_if_linked_elsewhere(scanned, resolution.selection, *entry, context, index, mixes);
 
   Context next = context;
   Variables& variables = next.variables;
@@ -223,14 +224,19 @@ Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& cont
     add_nvcc_path(index.home(entry->name), host, variables);
   }
   const bool afterwards =
-      !warnings.empty() && (has(arguments, "--version") || has(arguments, "-V"));
+      !(warnings.empty() && mixes.empty()) && (has(arguments, "--version") || has(arguments, "-V"));
+  const bool is_link = shim.tool == "nvcc" && !on_windows && scanned.combines &&
+                       (!scanned.built_inputs.empty() || !scanned.libraries.empty() ||
+                        variables.find("LD_RUN_PATH"));
   arguments.front() = program;
   return {{std::move(program), std::move(arguments), std::move(variables)},
           std::move(warnings),
           afterwards,
           entry,
           lacks_msvc,
-          host.is_in_doubt};
+          host.is_in_doubt,
+          std::move(mixes),
+          is_link ? std::optional(scanned) : std::nullopt};
 }
 
 }  // namespace cudaenv

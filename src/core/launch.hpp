@@ -5,6 +5,7 @@
 #include "core/context.hpp"
 #include "core/environment.hpp"
 #include "core/index.hpp"
+#include "core/nvcc_arguments.hpp"
 #include "core/selection.hpp"
 #include "platform/process.hpp"
 
@@ -22,6 +23,8 @@ struct Launch {
   const Entry* entry = nullptr;  ///< null when the tool is not one of a selected toolkit's
   bool lacks_msvc = false;  ///< nvcc needs a Visual Studio whose environment is yet to be captured
   bool doubts_gcc = false;  ///< the manager may find a better host compiler
+  Warnings mixes{};         ///< the warnings that `strict` makes errors
+  std::optional<NvccArguments> link{};  ///< if nvcc links anything that the manager must look at
 };
 
 /// What a call of a shim asks for. A `+VERSION` is taken out of `arguments`.

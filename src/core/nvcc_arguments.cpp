@@ -5,8 +5,92 @@
 
 namespace cudaenv {
 
+namespace {
+
+using namespace std::string_view_literals;
+
+/// The value of `arguments[at]` if that is one of `flags`: joined to it, after `=`, or the next
+/// word.
+template <typename Flags>
+std::optional<std::string_view> value_of(const Flags& flags, const Strings& arguments, size_t at) {
+  for (const std::string_view flag : flags) {
+    std::string_view value = arguments[at];
+    if (!value.starts_with(flag)) continue;
+    value.remove_prefix(flag.size());
+    if (flag.size() > 2 && !value.empty() && !value.starts_with('=') && flag != "-isystem") {
+      continue;
+    }
+    if (value.starts_with('=')) value.remove_prefix(1);
+    return value.empty() && at + 1 < arguments.size() ? std::string_view(arguments[at + 1]) : value;
+  }
+  return std::nullopt;
+}
+
+void scan_passed_options(std::string_view options, NvccArguments& found) {
+  for (const auto& word : words(options, ", =\"\\")) {
+    found.has_run_path |= word == "-rpath" || word == "--rpath" || word.starts_with("-R");
+    found.has_run_path_tag |= word.ends_with("able-new-dtags");
+    if (word.starts_with("-l")) found.libraries.push_back(word.substr(2));
+  }
+}
+
+void scan_link(const Strings& arguments, NvccArguments& found) {
+  static constexpr std::array earlier_phases{"-c"sv,
+                                             "--compile"sv,
+                                             "-dc"sv,
+                                             "--device-c"sv,
+                                             "-dw"sv,
+                                             "--device-w"sv,
+                                             "-E"sv,
+                                             "--preprocess"sv,
+                                             "-M"sv,
+                                             "-MM"sv,
+                                             "--generate-dependencies"sv,
+                                             "--generate-nonsystem-dependencies"sv,
+                                             "-cuda"sv,
+                                             "--cuda"sv,
+                                             "-ptx"sv,
+                                             "--ptx"sv,
+                                             "-optix-ir"sv,
+                                             "--optix-ir"sv,
+                                             "-ltoir"sv,
+                                             "--ltoir"sv,
+                                             "-V"sv,
+                                             "--version"sv};
+  static constexpr std::array device_phases{"-cubin"sv,   "--cubin"sv, "-fatbin"sv,
+                                            "--fatbin"sv, "-dlink"sv,  "--device-link"sv,
+                                            "-lib"sv,     "--lib"sv};
+  static constexpr std::array other_l_flags{"-lineinfo"sv, "-link"sv, "-ldir*"sv, "-lto"sv,
+                                            "-lib"sv};
+  if (std::ranges::any_of(arguments, [](const auto& each) { return has(earlier_phases, each); })) {
+    return;
+  }
+  found.links = found.combines = true;
+  for (size_t at = 1; at < arguments.size(); ++at) {
+    const std::string_view argument = trim(arguments[at], "\"");
+    found.links &= !has(device_phases, argument);
+    if (argument == "-o" || argument == "--output-file") {
+      ++at;
+    } else if (const auto options = value_of(
+                   std::array{"-Xlinker", "--linker-options", "-Xcompiler", "--compiler-options"},
+                   arguments, at)) {
+      scan_passed_options(*options, found);
+    } else if (argument.starts_with("-Wl,")) {
+      scan_passed_options(argument, found);
+    } else if (value_of(std::array{"-cudart", "--cudart"}, arguments, at) == "shared") {
+      found.libraries.emplace_back("cudart");
+    } else if (const auto names = value_of(std::array{"-l", "--library"}, arguments, at)) {
+      if (!matches_any(other_l_flags, argument)) append(found.libraries, words(*names, ",\""));
+    } else if (!argument.starts_with('-') &&
+               matches_any(std::array{"*.o", "*.a", "*.so", "*.so.*"}, argument)) {
+      found.built_inputs.emplace_back(argument);
+    }
+  }
+}
+
+}  // namespace
+
 NvccArguments scan_nvcc_arguments(const Strings& arguments) {
-  using namespace std::string_view_literals;
   static constexpr std::array directory_flags{
       "-I"sv, "-L"sv, "-isystem"sv, "--include-path"sv, "--library-path"sv, "--system-include"sv};
   static constexpr std::array object_flags{"-c"sv,   "--compile"sv,  "-dc"sv,     "--device-c"sv,
@@ -20,14 +104,9 @@ NvccArguments scan_nvcc_arguments(const Strings& arguments) {
     found.makes_object |= has(object_flags, argument);
     found.names_host_compiler |=
         argument.starts_with("-ccbin") || argument.starts_with("--compiler-bindir");
-    for (const auto flag : directory_flags) {
-      if (!argument.starts_with(flag)) continue;
-      std::string_view value = argument.substr(flag.size());
-      if (value.starts_with('=')) value.remove_prefix(1);
-      if (value.empty() && at + 1 < arguments.size()) value = arguments[at + 1];
-      append(found.directories, words(value, ",\""));
-    }
+    append(found.directories, words(value_of(directory_flags, arguments, at).value_or(""), ",\""));
   }
+  scan_link(arguments, found);
   return found;
 }
 

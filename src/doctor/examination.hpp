@@ -6,18 +6,11 @@
 
 #include "compat/verdict.hpp"
 #include "core/selection.hpp"
+#include "doctor/finding.hpp"
 #include "toolkit/layout.hpp"
 #include "toolkit/refresh.hpp"
 
 namespace cudaenv {
-
-struct Finding {
-  std::string code;
-  Severity severity = Severity::note;
-  std::string message;
-  std::string fix;  ///< a command to paste
-};
-using Findings = std::vector<Finding>;
 
 /// What the checks look at. Making it writes nothing, so a toolkit in it may have no home yet.
 struct Examination {

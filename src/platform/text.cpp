@@ -41,6 +41,14 @@ std::string join(const Strings& parts, std::string_view separator) {
   return result;
 }
 
+std::string some_of(Strings names) {
+  constexpr size_t most = 10;
+  if (names.size() <= most) return listed(names);
+  const std::string rest = std::to_string(names.size() - most);
+  names.resize(most);
+  return cat(listed(names), " and ", rest, " more");
+}
+
 std::string listed(const Strings& names) {
   return names.empty() ? "none" : join(names, ", ");
 }

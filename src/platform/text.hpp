@@ -66,6 +66,8 @@ inline Strings lines(std::string_view text) {
 std::string join(const Strings& parts, std::string_view separator);
 /// For messages: with commas between them, or `none`.
 std::string listed(const Strings& names);
+/// The same for the first ten, and a count of the rest.
+std::string some_of(Strings names);
 
 std::string_view trim(std::string_view text, std::string_view blanks = " \t\r\n");
 std::string lower(std::string_view text);

@@ -119,12 +119,19 @@ Severity worst(const Targets& targets, const Version& toolkit) {
 
 Target driver_target(const Driver& driver) {
   return {cat("driver ", driver.spelled),
-          [=](const Version& toolkit) { return fit_driver(toolkit, driver); }};
+          [=](const Version& toolkit) { return fit_driver(toolkit, driver); },
+          {},
+          {},
+          driver};
 }
 
 Target gpu_target(const Version& capability) {
   return {cat("compute capability ", capability.str()),
-          [=](const Version& toolkit) { return fit_gpu(toolkit, capability); }};
+          [=](const Version& toolkit) { return fit_gpu(toolkit, capability); },
+          {},
+          {},
+          {},
+          capability};
 }
 
 Target clang_target(const Version& clang) {

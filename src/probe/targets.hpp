@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct Target {
   std::function<Verdict(const Version& toolkit)> fit;
   Version exact{};       ///< the one series that it takes, which the table may not know
   std::string header{};  ///< one that an installed toolkit must have
+  std::optional<Driver> driver{};
+  Version gpu{};
 };
 
 /// `typed` holds values of `--for`, which may be joined by commas. Throws if one cannot be read, or

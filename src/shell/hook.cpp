@@ -104,11 +104,16 @@ Changes run_hook(const Context& context, Index& index, const Settings& settings,
   if (is_hiding && !told.ends_with(digest(left_out))) log::info(left_out);
   if (is_news && voice == Voice::reporting) {
     log::warn(warnings);
+    Warnings mixes;
     if (resolution.entry != nullptr && resolution.selection.source == Source::pin) {
-      log::warn(stale_build_directories(parent_of(resolution.selection.set_by), *resolution.entry,
-                                        index));
+      mixes =
+          stale_build_directories(parent_of(resolution.selection.set_by), *resolution.entry, index);
     }
-    if (const auto off = off_the_lock(resolution, index)) log::warn(*off);
+    if (const auto off = off_the_lock(resolution, index)) mixes.push_back(*off);
+    for (const auto& mix : mixes) {
+      log::write(settings.is_on("strict") ? log::Level::error : log::Level::warning, mix.what(),
+                 mix.hint());
+    }
     if (resolution.error) log::report(*resolution.error);
   }
   return difference(context.variables, variables);

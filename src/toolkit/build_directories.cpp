@@ -10,6 +10,7 @@
 #include "core/system_tool.hpp"
 #include "core/toolkit_path.hpp"
 #include "platform/files.hpp"
+#include "toolkit/stale_objects.hpp"
 
 namespace cudaenv {
 namespace {
@@ -121,6 +122,7 @@ std::vector<Error> stale_build_directories(const std::string& project, const Ent
       log::debug(error.what());
     }
   }
+  append(found, trees_with_stale_objects(project, entry));
   return found;
 }
 

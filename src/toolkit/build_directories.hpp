@@ -10,7 +10,8 @@ namespace cudaenv {
 
 /// The CMake and Meson build directories in `project` that were configured for a toolkit other than
 /// `entry`, each with the command that sets it up afresh. Looks three levels down at a bounded
-/// number of directories, and leaves out subprojects that have a pin of their own.
+/// number of directories, and leaves out subprojects that have a pin of their own. Then the other
+/// trees that hold stale objects.
 std::vector<Error> stale_build_directories(const std::string& project, const Entry& entry,
                                            const Index& index);
 

@@ -34,6 +34,10 @@ bool is_cuda_library(std::string_view name) {
   return matches_any(patterns, name);
 }
 
+bool is_add_on_library(std::string_view name) {
+  return matches_any(words("libcudnn* libnccl* libcutensor* libcusparseLt*"), name);
+}
+
 bool is_cuda_tool(std::string_view name) {
   static const Strings patterns = words(
       "nvcc __nvcc_device_query bin2c compute-sanitizer computeprof cu++filt cuda-gdb* "

@@ -13,6 +13,8 @@ using NameFilter = bool (*)(std::string_view name);
 /// For directories that CUDA shares with other software.
 bool is_cuda_header(std::string_view name);
 bool is_cuda_library(std::string_view name);
+/// One of those that NVIDIA releases apart from the toolkit.
+bool is_add_on_library(std::string_view name);
 bool is_cuda_tool(std::string_view name);
 
 /// For a toolkit's own `bin`: all but installers, and the host compilers that people link there.

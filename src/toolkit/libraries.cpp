@@ -2,11 +2,11 @@
 
 #include <set>
 
+#include "binary/elf.hpp"
 #include "core/log.hpp"
 #include "core/probing.hpp"
 #include "platform/machine.hpp"
 #include "platform/tree.hpp"
-#include "probe/elf.hpp"
 #include "probe/own_libraries.hpp"
 #include "toolkit/root_access.hpp"
 
@@ -111,8 +111,7 @@ class Chooser {
     const auto status = if_readable([&] { return file_status(path); }).value_or(FileStatus{});
     const auto [known, is_new] = sections_.try_emplace({status.device, status.inode});
     if (is_new) {
-      known->second =
-          if_readable([&] { return read_dynamic_section(path); }).value_or(DynamicSection{});
+      known->second = read_dynamic_section(path).value_or(DynamicSection{});
     }
     return known->second;
   }

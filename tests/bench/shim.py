@@ -16,7 +16,7 @@ def run(box):
     deep.mkdir(parents=True)
 
     times = medians(box, {"tool alone": [tool], "static execv": [launcher], "sh wrapper": [wrapper],
-                          "shim": [box.root / "shims/nvcc"]}, cwd=deep)
+                          "shim": [box.root / "shims/nvcc", "-c", "a.cu", "-o", "a.o"]}, cwd=deep)
     show(times)
     judge("shim / static execv", times["shim"] / times["static execv"], 1.15)
     judge("shim / sh wrapper", times["shim"] / times["sh wrapper"], 1)

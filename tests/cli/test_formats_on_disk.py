@@ -1,4 +1,4 @@
-"""A root as release 0.1 wrote it opens whole, and a later format is refused and left alone."""
+"""A root as each release wrote it opens whole, and a later format is refused and left alone."""
 import re
 import shutil
 
@@ -14,11 +14,12 @@ VERSIONED = sorted(str(path.relative_to(SAMPLE)) for path in SAMPLE.rglob("*")
 
 
 @pytest.fixture
-def kept(box):
+def kept(request, box):
     """The sample has the root's own files. The toolkits are made here, and the links by cudaenv."""
-    for path in SAMPLE.rglob("*"):
+    sample = SAMPLE.with_name(getattr(request, "param", SAMPLE.name))
+    for path in sample.rglob("*"):
         if path.is_file():
-            write(box.top / path.relative_to(SAMPLE),
+            write(box.top / path.relative_to(sample),
                   path.read_text().replace("@TOP@", str(box.top)))
     standins.conda(box.top / "kits/env", "12.3.52")
     standins.classic(box.top / "kits/cuda-12.3", "12.3.107")
@@ -28,6 +29,8 @@ def kept(box):
     return box
 
 
+@pytest.mark.parametrize("kept", sorted(each.name for each in SAMPLE.parent.iterdir()),
+                         indirect=True)
 def test_the_sample_opens_whole(kept):
     rows = kept.json("cudaenv", "versions", "--json")
     assert [(row["name"], row["origin"]) for row in rows] == [

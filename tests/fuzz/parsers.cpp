@@ -3,8 +3,11 @@
 #include <cstdlib>
 #include <map>
 
+#include "binary/built_file.hpp"
+#include "binary/loader.hpp"
 #include "compat/host_config.hpp"
 #include "config/toml_limits.hpp"
+#include "core/flags.hpp"
 #include "core/index.hpp"
 #include "core/pin.hpp"
 #include "platform/command_line.hpp"
@@ -78,6 +81,20 @@ void fuzz_command_line(std::string_view input) {
   require(values(make_command_line(arguments, input)) == arguments);
 }
 
+void fuzz_flags(std::string_view input) {
+  require(edit_directories(input, [](const std::string&, DirectoryUse) { return std::nullopt; }) ==
+          input);
+}
+
+void fuzz_built_file(std::string_view input) {
+  const BuiltFile built = parse_built_file(Bytes::of_text(std::string(input)));
+  require(built.toolkits().size() <= built.units.size());
+}
+
+void fuzz_loader_cache(std::string_view input) {
+  require(parse_loader_cache(Bytes::of_text(std::string(input))).size() <= input.size() / 24);
+}
+
 }  // namespace
 }  // namespace cudaenv
 
@@ -89,6 +106,11 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
       {"index", fuzz_index},
       {"host_config", fuzz_host_config},
       {"toml", fuzz_toml},
+      {"flags", fuzz_flags},
+      {"elf", fuzz_built_file},
+      {"archive", fuzz_built_file},
+      {"device_code", fuzz_built_file},
+      {"loader_cache", fuzz_loader_cache},
       {"hook_state", fuzz_hook_state},
       {"command_line",
        fuzz_command_line}}.at(std::getenv("FUZZ_TARGET"));

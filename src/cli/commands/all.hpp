@@ -22,6 +22,7 @@
   X(init)                   \
   X(modulefiles)            \
   X(doctor)                 \
+  X(check)                  \
   X(host_compiler)          \
   X(link)                   \
   X(unlink)                 \

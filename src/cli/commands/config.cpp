@@ -56,7 +56,8 @@ Command config_command() {
       .summary = "Show or change the settings",
       .details =
           "They are kept in `config.toml` in the root. The keys are library_path, mirror, "
-          "search_path, source and timeout; the variable CUDAENV_ with the key in capitals "
+          "run_path, search_path, source, strict and timeout; the variable CUDAENV_ with the key "
+          "in capitals "
           "overrides each.",
       .examples = {"cudaenv config",
                    "cudaenv config search_path /apps/cuda:/opt/site/cudaenv/versions",

@@ -1,5 +1,5 @@
 #include "cli/commands/all.hpp"
-#include "config/json_writer.hpp"
+#include "cli/findings.hpp"
 #include "core/log.hpp"
 #include "core/quoting.hpp"
 #include "core/tools.hpp"
@@ -8,10 +8,6 @@
 
 namespace cudaenv {
 namespace {
-
-std::string severity_name(Severity severity) {
-  return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
-}
 
 Strings picture(const Examination& seen) {
   const Driver& driver = seen.driver;
@@ -44,24 +40,9 @@ Strings picture(const Examination& seen) {
 
 void print_text(const Examination& seen, const Findings& findings) {
   Strings rows = picture(seen);
-  for (const auto& finding : findings) {
-    rows.push_back(cat("\n", severity_name(finding.severity), "[", finding.code,
-                       "]: ", replace_all(finding.message, "\n", "\n    ")));
-    if (!finding.fix.empty()) rows.push_back(cat("  fix: ", finding.fix));
-  }
+  append(rows, rows_of(findings));
   if (findings.empty()) rows.emplace_back("\nNothing is wrong.");
   print(log::printable(join(rows, "\n")) + "\n");
-}
-
-void print_json(const Findings& findings) {
-  std::vector<Json> objects;
-  for (const auto& [code, severity, message, fix] : findings) {
-    objects.push_back(Json::object({{"code", code},
-                                    {"severity", severity_name(severity)},
-                                    {"message", message},
-                                    {"fix", fix}}));
-  }
-  print(Json::object({{"findings", Json::array(objects)}}).dump());
 }
 
 /// As `cudaenv exec nvcc` would.
@@ -90,14 +71,14 @@ int run(App& app, const Arguments& arguments) {
         {"damaged-home", Severity::error, seen.index.fault->what(), "cudaenv rehash"});
   }
   if (arguments.has("compile") && !seen.resolution.error) compile(app, seen, findings);
-  std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
+  const int status = settle(app, findings);
 
   if (arguments.has("json")) {
-    print_json(findings);
+    print(Json::object({{"findings", json_of(findings)}}).dump());
   } else {
     print_text(seen, findings);
   }
-  return !findings.empty() && findings.front().severity == Severity::error ? 1 : 0;
+  return status;
 }
 
 }  // namespace

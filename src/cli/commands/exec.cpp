@@ -2,6 +2,8 @@
 #include "core/launch.hpp"
 #include "core/system_tool.hpp"
 #include "toolkit/home.hpp"
+#include "toolkit/isolation.hpp"
+#include "toolkit/linking.hpp"
 
 namespace cudaenv {
 namespace {
@@ -16,6 +18,16 @@ int run(App& app, const Arguments& arguments) {
   Variables variables = app.context().variables;
   apply_changes(app.activate(resolution, arguments.has("msvc")), variables);
   variables.set(version_variable, index.selector(resolution.entry));
+  if (resolution.entry != nullptr && wants_run_path(app.settings(), variables)) {
+    add_run_path_variable(index.home(resolution.entry->name), variables);
+  }
+  if (arguments.has("isolate")) {
+    if (resolution.entry == nullptr) {
+      throw Error("`--isolate` needs a toolkit, and none but `system` is selected",
+                  "run `cudaenv local VERSION`");
+    }
+    isolate(*resolution.entry, app.context(), index);
+  }
 
   auto program = find_on_path(command.front(), variables);
   if (!program && has(all_tools(index), command.front())) {
@@ -36,8 +48,8 @@ Command exec_command() {
           "Everything that the command starts stays on that toolkit, even in a directory with "
           "another pin.",
       .examples = {"cudaenv exec make -j8", "cudaenv exec +11.8 clang++ add.cu",
-                   "cudaenv exec matlab"},
-      .flags = {msvc_flag()},
+                   "cudaenv exec --isolate make", "cudaenv exec matlab"},
+      .flags = {{"isolate", "make /usr/local/cuda that toolkit, and hide the others"}, msvc_flag()},
       .least_operands = 1,
       .takes_command_line = true,
       .run = run,

@@ -27,7 +27,9 @@ int run(App& app, const Arguments& arguments) {
   warn_if_ineffective(app);
   warn_if_unfit(app, *choice);
   if (choice->entry != nullptr) {
-    log::warn(stale_build_directories(directory, *choice->entry, app.index()));
+    const Warnings stale = stale_build_directories(directory, *choice->entry, app.index());
+    app.refuse_if_strict(stale);
+    log::warn(stale);
   }
   return 0;
 }

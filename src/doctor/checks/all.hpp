@@ -19,6 +19,7 @@
   X(foreign_headers) \
   X(libraries) \
   X(stale_build) \
+  X(hard_coded) \
   X(ccache) \
   X(host_compiler) \
   X(glibc) \

@@ -1,0 +1,148 @@
+#include "binary/built_file.hpp"
+
+#include "core/log.hpp"
+#include "platform/files.hpp"
+
+namespace cudaenv {
+namespace {
+
+void add_object(const Bytes& file, DeviceCodeReader& reader) {
+  if (is_cubin(file)) {
+    reader.add_cubin(file);
+    return;
+  }
+  for (const auto& [name, section] : sections_named(file, {".nv_fatbin", "__nv_relfatbin"})) {
+    reader.add_containers(section, name != ".nv_fatbin");
+  }
+}
+
+bool is_windows_object(const Bytes& file) {
+  return file.size() >= 20 && has(Strings{"\x64\x86", "\x64\xaa", "\x4c\x01"}, file.start(2));
+}
+
+/// Returns what the members are, if they are of a kind that is not read.
+std::string add_archive(const Bytes& file, DeviceCodeReader& reader) {
+  constexpr std::uint64_t header = 60;
+  for (std::uint64_t at = 8; at < file.size(); at += at % 2) {
+    const auto size = parse_number(trim(file.view(at + 48, 10)));
+    if (!size) throw Damaged("its list of members is damaged");
+    const Bytes member = file.part(at + header, static_cast<std::uint64_t>(*size));
+    if (is_elf(member)) {
+      add_object(member, reader);
+    } else if (member.start(5) == "\177ELF\1") {
+      return "an archive of 32-bit files";
+    } else if (file.view(at, 2) != "/ " && is_windows_object(member)) {
+      return "a Windows library";
+    }
+    at += header + member.size();
+  }
+  return "";
+}
+
+std::string other_kind_of(const Bytes& file) {
+  if (file.start(5) == "\177ELF\1") return "a 32-bit file";
+  if (file.start(6) == "\177ELF\2\2") return "a big-endian file";
+  if (file.start(4) == "\177ELF") throw Damaged("it is cut short or damaged");
+  if (file.start(2) == "MZ") return "a Windows program or library";
+  if (file.start(8) == "!<thin>\n") return "a thin archive, which only names its members";
+  if (file.size() == 0) return "empty";
+  return is_windows_object(file) ? "a Windows object"
+                                 : "not an object, a library, a program or a cubin";
+}
+
+/// NVIDIA's static libraries hold code that older toolkits compiled: 11.1's in cuBLASLt 11.2, for
+/// one. A stripped file does not say whose a unit is, but the libraries come last in a link, leave
+/// the names of their variables in it, and are not compiled for the user's list of architectures.
+void discount_static_libraries(const std::string& path, BuiltFile& built) {
+  const Strings all = built.toolkits();
+  const auto runnable = built.runnable();
+  if (all.size() < 2 || runnable.empty() ||
+      std::ranges::none_of(
+          words("CUBLASLT_LOG_LEVEL CUBLAS_LOGINFO_DBG CUSPARSE_LOG_LEVEL CUDNN_LOGDEST_DBG"),
+          [&](const std::string& name) { return search_file(path, name, 0).has_value(); })) {
+    return;
+  }
+  const std::set<Image> users = runnable.front()->images;
+  bool is_in_libraries = false;
+  for (auto& unit : built.units) {
+    if (is_in_libraries && unit.images != users) unit.toolkits.clear();
+    is_in_libraries |= unit.is_for_all_gpus();
+  }
+  const Strings rest = built.toolkits();
+  for (const auto& each : all) {
+    if (!has(rest, each)) built.in_static_libraries.push_back(each);
+  }
+}
+
+}  // namespace
+
+Strings BuiltFile::toolkits() const {
+  return toolkits_other_than({});
+}
+
+Strings BuiltFile::toolkits_other_than(const Version& series) const {
+  std::set<std::vector<Version>> found;
+  for (const auto& unit : units) found.insert(unit.toolkits);
+  Strings names;
+  for (const auto& candidates : found) {
+    const bool is_settled =
+        candidates.size() > 1 && std::ranges::any_of(candidates, [&](const Version& each) {
+          return found.contains({each});
+        });
+    if (candidates.empty() || is_settled || has(candidates, series)) continue;
+    Strings spelled;
+    for (const auto& each : candidates) spelled.push_back(each.str());
+    names.push_back(join(spelled, " or "));
+  }
+  return names;
+}
+
+std::vector<const Unit*> BuiltFile::runnable() const {
+  std::vector<const Unit*> found;
+  for (const auto& unit : units) {
+    if (unit.has_code && !(is_linked && unit.is_relocatable)) found.push_back(&unit);
+  }
+  return found;
+}
+
+BuiltFile parse_built_file(const Bytes& file) {
+  constexpr std::uint64_t relocatable = 1;
+  BuiltFile built;
+  DeviceCodeReader reader;
+  if (is_elf(file)) {
+    add_object(file, reader);
+    built.is_linked = file.number(16, 2) != relocatable;
+    if (!is_cubin(file)) built.dynamic = dynamic_section(file);
+  } else if (is_container(file)) {
+    reader.add_containers(file, false);
+  } else {
+    built.other_kind =
+        file.start(8) == "!<arch>\n" ? add_archive(file, reader) : other_kind_of(file);
+  }
+  built.units = std::move(reader.units);
+  return built;
+}
+
+BuiltFile read_built_file(const std::string& path) {
+  const auto status = file_status(path);
+  if (!status) throw cannot("read", path);
+  if (status->type != FileType::regular) return {.other_kind = "not a regular file"};
+  try {
+    BuiltFile built = parse_built_file(Bytes::of_file(path, status->size));
+    discount_static_libraries(path, built);
+    return built;
+  } catch (const Damaged& damage) {
+    throw cannot("read", path, damage.what());
+  }
+}
+
+Strings other_toolkits_in(const std::string& path, const Version& series) {
+  try {
+    return read_built_file(path).toolkits_other_than(series);
+  } catch (const Error& error) {
+    log::debug(error.what());
+    return {};
+  }
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,11 @@
+// For builds without liblz4 and libzstd. The entries' headers still tell most.
+#include "binary/decompress.hpp"
+
+namespace cudaenv {
+
+std::optional<std::string> decompress(Compression /*method*/, std::string_view /*packed*/,
+                                      size_t /*most*/) {
+  return std::nullopt;
+}
+
+}  // namespace cudaenv

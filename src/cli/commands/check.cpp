@@ -1,0 +1,101 @@
+#include "cli/commands/all.hpp"
+#include "cli/findings.hpp"
+#include "cli/for_flag.hpp"
+#include "core/log.hpp"
+#include "doctor/inspection.hpp"
+#include "probe/driver.hpp"
+
+namespace cudaenv {
+namespace {
+
+std::vector<Target> this_machine(const Context& context) {
+  const Driver driver = read_driver(context, Ask::everything);
+  std::vector<Target> targets;
+  if (!driver.version.empty()) targets.push_back(driver_target(driver));
+  for (const auto& gpu : driver.gpus) {
+    if (!gpu.capability.empty() && std::ranges::count(targets, gpu.capability, &Target::gpu) == 0) {
+      targets.push_back(gpu_target(gpu.capability));
+    }
+  }
+  return targets;
+}
+
+void print_text(const std::vector<FileReport>& files, const Findings& findings) {
+  const auto cell = [](const Strings& names) { return names.empty() ? "-" : join(names, ","); };
+  std::vector<Strings> table{{"FILE", "TOOLKIT", "MACHINE CODE", "PTX", "OLDEST DRIVER"}};
+  for (const auto& file : files) {
+    table.push_back({file.path, cell(file.toolkits), cell(file.sass), cell(file.ptx),
+                     cell(words(file.driver))});
+  }
+  const Strings aligned = align(table);
+  Strings rows{files.empty() ? "No file with CUDA in it was read." : aligned.front()};
+  for (size_t at = 0; at < files.size(); ++at) {
+    rows.push_back(aligned[at + 1]);
+    for (const auto& [name, path] : files[at].libraries) {
+      rows.push_back(cat("  ", name, " => ", path.empty() ? "not found" : path));
+    }
+  }
+  append(rows, rows_of(findings));
+  print(log::printable(join(rows, "\n")) + "\n");
+}
+
+void print_json(const std::vector<FileReport>& files, const Findings& findings) {
+  const auto array = [](const Strings& names) { return Json::array({names.begin(), names.end()}); };
+  std::vector<Json> objects;
+  for (const auto& file : files) {
+    std::vector<Json> libraries;
+    for (const auto& [name, path] : file.libraries) {
+      libraries.push_back(
+          Json::object({{"name", Json::lossy(name)},
+                        {"path", path.empty() ? Json::or_null("") : Json::lossy(path)}}));
+    }
+    objects.push_back(Json::object({{"path", Json::lossy(file.path)},
+                                    {"toolkits", array(file.toolkits)},
+                                    {"sass", array(file.sass)},
+                                    {"ptx", array(file.ptx)},
+                                    {"driver", Json::or_null(file.driver)},
+                                    {"libraries", Json::array(libraries)}}));
+  }
+  print(Json::object({{"files", Json::array(objects)}, {"findings", json_of(findings)}}).dump());
+}
+
+int run(App& app, const Arguments& arguments) {
+  const Resolution resolution = resolve(select(app.context()), app.index());
+  Inspection inspection(
+      app.context(), app.index(), resolution.entry,
+      arguments.has("for") ? targets_of(app, arguments) : this_machine(app.context()));
+  for (const auto& path : arguments.operands) inspection.add(path);
+  Findings findings = inspection.findings();
+  if (resolution.error) {
+    findings.push_back({"not-installed", Severity::note,
+                        cat("nothing is compared with the selection: ", resolution.error->what()),
+                        ""});
+  }
+  const int status = settle(app, findings);
+  (arguments.has("json") ? print_json : print_text)(inspection.files(), findings);
+  return status;
+}
+
+}  // namespace
+
+Command check_command() {
+  Flag target = for_flag();
+  target.help = "judge them for this and not for this machine, such as driver=470.57 or gpu=sm_70";
+  return {
+      .name = "check",
+      .operands = "PATH...",
+      .summary = "Show what built these files, where they run and what they load",
+      .details =
+          "It reads objects, archives, shared libraries, programs, cubins and directories of them, "
+          "and runs none. "
+          "The exit status is 1 only if it finds an error.",
+      .examples = {"cudaenv check build/",
+                   "cudaenv check solver --for driver=470.57 --for gpu=sm_70"},
+      .flags = {target, {"json", "print the files and the findings as JSON"}},
+      .least_operands = 1,
+      .most_operands = SIZE_MAX,
+      .run = run,
+  };
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,221 @@
+#include "doctor/inspection.hpp"
+
+#include "core/probing.hpp"
+#include "core/quoting.hpp"
+#include "doctor/running.hpp"
+#include "toolkit/cuda_files.hpp"
+
+namespace cudaenv {
+namespace {
+
+bool is_drivers(std::string_view name) {
+  return name.starts_with("libcuda.so") || name.starts_with("libnvidia-ml.so");
+}
+
+/// The toolkits that have a library of this name, as a request. Empty if the name does not tell.
+Version toolkits_with(std::string_view name) {
+  const Version number = Version::after(name, ".so.").value_or(Version{});
+  if (number.empty()) return {};
+  if (name.starts_with("libcudart.")) return number[0] >= 11 ? number.first(1) : number.series();
+  const bool follows_toolkit =
+      matches_any(words("libcublas* libnvJitLink.* libnvrtc.* libnpp* libnvjpeg.*"), name);
+  return follows_toolkit && number[0] >= 11 ? number.first(1) : Version{};
+}
+
+/// The series that a library belongs to, if anything tells.
+Version series_of(const LoadedLibrary& library, const Index& index) {
+  if (is_drivers(library.name) || is_add_on_library(library.name)) return {};
+  const Version number =
+      Version::after(base_name(resolved(library.path)), ".so.").value_or(Version{});
+  if (number.size() >= 3 &&
+      matches_any(words("libcudart.* libnvJitLink.* libnvrtc.*"), library.name)) {
+    return number.series();
+  }
+  for (const Entry* entry : index.usable()) {
+    if (same_file(library.path, join_path(index.home(entry->name), "lib64", library.name))) {
+      return entry->version.series();
+    }
+  }
+  return {};
+}
+
+void list_images(const BuiltFile& file, FileReport& report) {
+  std::set<Image> images;
+  for (const Unit* unit : file.runnable()) images.insert(unit->images.begin(), unit->images.end());
+  for (const auto& unit : images.empty() ? file.units : std::vector<Unit>{}) {
+    images.insert(unit.images.begin(), unit.images.end());
+  }
+  for (const auto& image : images) {
+    (image.is_ptx ? report.ptx : report.sass).push_back(image.name());
+  }
+}
+
+/// The newest toolkit that compiled the file, else the oldest that has its runtime.
+Version newest_toolkit(const FileReport& report) {
+  if (!report.toolkits.empty()) {
+    return Version::parse_start(report.toolkits.back()).value_or(Version{});
+  }
+  for (const auto& library : report.libraries) {
+    const Version number = toolkits_with(library.name);
+    if (!number.empty()) return {number[0], number[1]};
+  }
+  return {};
+}
+
+}  // namespace
+
+void Inspection::report(const std::string& path, const Finding& finding) {
+  paths_by_finding_[{finding.code, finding.severity, finding.message, finding.fix}].push_back(path);
+}
+
+Findings Inspection::findings() const {
+  Findings all;
+  for (const auto& [finding, paths] : paths_by_finding_) {
+    const auto& [code, severity, message, fix] = finding;
+    all.push_back({code, severity,
+                   paths.front().empty() ? message : cat(some_of(paths), ": ", message), fix});
+  }
+  return all;
+}
+
+void Inspection::judge_library(const std::string& path, const LoadedLibrary& library,
+                               const Version& toolkit, bool is_program) {
+  const Version named = toolkits_with(library.name);
+  const Version wanted = named.empty() || toolkit.starts_with(named) ? toolkit : named;
+  const auto holder = [&](const Version& version) -> const Entry* {
+    const Entry* entry = version.empty() ? selected_ : index_.find(by_number(version));
+    return entry != nullptr &&
+                   is_visible(join_path(index_.home(entry->name), "lib64", library.name))
+               ? entry
+               : nullptr;
+  };
+  const auto cure = [&](const Version& version) {
+    const Entry* entry = holder(version);
+    return entry != nullptr
+               ? cat("cudaenv exec +", index_.selector(entry), " ",
+                     is_program ? pasteable(has_directory(path) ? path : "./" + path) : "COMMAND")
+           : version.empty() ? ""
+                             : cat("cudaenv install ", version.str());
+  };
+
+  if (library.path.empty() && is_drivers(library.name)) {
+    report(
+        path,
+        {"missing-library", Severity::warning,
+         cat(library.name,
+             " is not found. It comes with NVIDIA's driver, which a build machine does not need."),
+         ""});
+  } else if (library.path.empty()) {
+    const Version version = holder(wanted) != nullptr || named.empty() ? wanted : named;
+    // The program that loads a shared library may have loaded this one already.
+    report(path, {"missing-library", is_program ? Severity::error : Severity::warning,
+                  cat(library.name, " is not found",
+                      named.empty() ? ""
+                                    : cat("; it comes with CUDA ", named.str(),
+                                          named.size() == 1 ? ".x" : "")),
+                  cure(version)});
+  } else if (base_name(parent_of(resolved(library.path))) == "stubs" ||
+             base_name(parent_of(library.path)) == "stubs") {
+    Strings rest = split_list(context_.variables.get("LD_LIBRARY_PATH"));
+    const bool is_on_path = std::erase_if(rest, [&](const std::string& each) {
+                              return same_file(each, parent_of(library.path));
+                            }) > 0;
+    report(path,
+           {"stubs", Severity::error,
+            cat(library.path, " is a stub, which is only for linking",
+                is_on_path ? ""
+                           : "\nTake its directory off the run path or out of the loader's cache."),
+            is_on_path ? cat("export LD_LIBRARY_PATH=", pasteable(join_list(rest))) : ""});
+  } else if (const Version series = series_of(library, index_);
+             !series.empty() && series < toolkit) {
+    report(path, {"older-library", Severity::warning,
+                  cat("CUDA ", toolkit.str(), " built it, but it would load ", library.path, " of ",
+                      series.str()),
+                  cure(toolkit)});
+  }
+}
+
+void Inspection::add_file(const std::string& path, bool was_named) {
+  const BuiltFile file = read_built_file(path);
+  if (!file.other_kind.empty()) {
+    if (was_named) throw Error(cat("cannot check ", path, ": it is ", file.other_kind));
+    return;
+  }
+  FileReport row{path, file.toolkits()};
+  if (file.dynamic) {
+    if (!loader_) loader_.emplace(context_);
+    row.libraries = loader_->libraries_of(path, *file.dynamic);
+    std::erase_if(row.libraries, [](const LoadedLibrary& each) {
+      return !is_cuda_library(base_name(each.name)) && !is_drivers(each.name);
+    });
+  }
+  if (!was_named && file.units.empty() && row.libraries.empty()) return;
+  list_images(file, row);
+  const Version toolkit = newest_toolkit(row);
+  row.driver = oldest_driver(toolkit, has_only_ptx(file));
+
+  const bool is_nvidias = is_cuda_library(base_name(path));
+  if (row.toolkits.size() > 1 && !is_nvidias) {
+    report(path, {"mixed-toolkit", Severity::error,
+                  cat("more than one toolkit compiled it: ", listed(row.toolkits),
+                      "\nClean the build, and build again."),
+                  ""});
+  } else if (selected_ != nullptr && !is_nvidias &&
+             !file.toolkits_other_than(selected_->version.series()).empty()) {
+    report(path, {"other-toolkit", Severity::warning,
+                  cat("CUDA ", row.toolkits.front(), " compiled it, but ", selected_->name,
+                      " is selected\nClean the build, and build again."),
+                  ""});
+  } else if (row.toolkits.empty() && !file.units.empty()) {
+    report(path, {"unknown-toolkit", Severity::note,
+                  "its device code does not tell which toolkit compiled it", ""});
+  }
+  if (!file.in_static_libraries.empty() && !is_nvidias) {
+    report(path, {"static-library", Severity::note,
+                  cat("code from CUDA ", listed(file.in_static_libraries),
+                      " lies among NVIDIA's static libraries in it, and is taken for theirs"),
+                  ""});
+  }
+  for (const auto& library : row.libraries) {
+    judge_library(path, library, toolkit, file.dynamic && file.dynamic->is_program);
+  }
+  for (const auto& finding : obstacles_to_running(file, toolkit, targets_, is_nvidias)) {
+    report(path, finding);
+  }
+  files_.push_back(std::move(row));
+}
+
+void Inspection::add_path(const std::string& path, bool was_named) {
+  try {
+    // In a directory, a link is followed to a file, and neither to a directory nor round a loop.
+    const bool is_link = !was_named && read_link(path);
+    const auto status = is_link ? [&]() -> std::optional<FileStatus> {
+      try {
+        return file_status(path);
+      } catch (const FileError&) {
+        return std::nullopt;
+      }
+    }()
+        : file_status(path);
+    if (is_link && (!status || status->type != FileType::regular)) return;
+    if (status && status->inode != 0 && !seen_.emplace(status->device, status->inode).second &&
+        !was_named) {
+      return;
+    }
+    if (!status || status->type != FileType::directory) {
+      add_file(path, was_named);
+      return;
+    }
+    for (const auto& name : list_directory(path)) {
+      if (name != ".git") add_path(join_path(path, name), false);
+    }
+  } catch (const Error& error) {
+    report("", {"unreadable", Severity::error, error.what(), ""});
+  }
+}
+
+void Inspection::add(const std::string& path) {
+  add_path(path, true);
+}
+
+}  // namespace cudaenv

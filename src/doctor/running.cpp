@@ -1,0 +1,97 @@
+#include "doctor/running.hpp"
+
+namespace cudaenv {
+namespace {
+
+enum class Way : std::uint8_t { machine_code, ptx, none };
+
+Way way_to_run(const Unit& unit, const Version& gpu) {
+  Way way = Way::none;
+  for (const auto& image : unit.images) {
+    if (image.runs_on(gpu)) way = std::min(way, image.is_ptx ? Way::ptx : Way::machine_code);
+  }
+  return way;
+}
+
+/// The worst way among the user's units. A static library of NVIDIA's is linked after those.
+Way way_to_run(const BuiltFile& file, const Version& gpu, bool is_nvidias) {
+  const auto units = file.runnable();
+  const auto library =
+      std::ranges::find_if(units, [](const Unit* unit) { return unit->is_for_all_gpus(); });
+  Way worst = Way::machine_code;
+  Way best = units.empty() ? worst : Way::none;
+  for (auto unit = units.begin(); unit != units.end(); ++unit) {
+    if (unit <= library) worst = std::max(worst, way_to_run(**unit, gpu));
+    best = std::min(best, way_to_run(**unit, gpu));
+  }
+  // The driver can link relocatable PTX anew.
+  bool has_sources = false;
+  bool can_relink = file.is_linked;
+  for (const auto& unit : file.units) {
+    if (!unit.is_relocatable || !unit.has_code) continue;
+    has_sources = true;
+    can_relink &= way_to_run(unit, gpu) != Way::none;
+  }
+  return is_nvidias ? best : has_sources && can_relink ? std::min(worst, Way::ptx) : worst;
+}
+
+/// A sentence on which toolkits would do, and the command that selects the newest.
+std::pair<std::string, std::string> other_toolkit(const std::vector<Target>& targets) {
+  const auto fits = known_fits(targets);
+  if (fits.empty()) return {cat("No toolkit fits ", describe_targets(targets), "."), ""};
+  const std::string newest = newest_known_fit(targets, {}).str();
+  return {cat("Build it with CUDA ", describe_span(fits), "."),
+          cat("cudaenv install ", newest, " && cudaenv local ", newest)};
+}
+
+}  // namespace
+
+bool has_only_ptx(const BuiltFile& file) {
+  const auto units = file.runnable();
+  return !units.empty() && std::ranges::all_of(units.front()->images, &Image::is_ptx);
+}
+
+Findings obstacles_to_running(const BuiltFile& file, const Version& toolkit,
+                              const std::vector<Target>& targets, bool is_nvidias) {
+  Findings findings;
+  const auto needs_another = [&](const char* code, Severity severity, const std::string& why) {
+    const auto [sentence, command] = other_toolkit(targets);
+    findings.push_back({code, severity, cat(why, "\n", sentence), command});
+  };
+  const auto driver =
+      std::ranges::find_if(targets, [](const Target& each) { return each.driver.has_value(); });
+  const Verdict by_driver =
+      driver == targets.end() || toolkit.empty() ? Verdict{} : driver->fit(toolkit);
+  const bool refuses_ptx = by_driver.severity == Severity::warning && !by_driver.cannot_run;
+  if (by_driver.cannot_run) needs_another("driver", by_driver.severity, by_driver.reason);
+  if (refuses_ptx && has_only_ptx(file)) {
+    needs_another("driver", Severity::error, cat("it has only PTX, and ", by_driver.reason));
+  }
+
+  for (const auto& target : targets) {
+    if (target.gpu.empty()) {
+      const Verdict verdict = target.driver || toolkit.empty() ? Verdict{} : target.fit(toolkit);
+      if (verdict.severity > Severity::note) {
+        needs_another("target", verdict.severity, verdict.reason);
+      }
+      continue;
+    }
+    const Way way = way_to_run(file, target.gpu, is_nvidias);
+    if (way == Way::machine_code || (way == Way::ptx && !refuses_ptx)) continue;
+    const std::string number = replace_all(target.gpu.str(), ".", "");
+    const std::string why = way == Way::none ? cat("it has no code that runs on sm_", number)
+                                             : cat("it has only PTX for sm_", number, ", which ",
+                                                   driver->label, " is too old to compile");
+    const std::string flag = cat("-gencode arch=compute_", number, ",code=sm_", number);
+    if (toolkit.empty() || target.fit(toolkit).severity == Severity::fine) {
+      findings.push_back({"gpu", Severity::error, cat(why, "\nCompile it with ", flag, " too."),
+                          cat("export NVCC_APPEND_FLAGS=\"$NVCC_APPEND_FLAGS ", flag, "\"")});
+    } else {
+      needs_another("gpu", Severity::error,
+                    cat(why, " (", flag, "), and ", target.fit(toolkit).reason));
+    }
+  }
+  return findings;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,83 @@
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/mount.h>
+
+#include "platform/descriptor_posix.hpp"
+#include "platform/files.hpp"
+#include "platform/mounts.hpp"
+#include "platform/path.hpp"
+#include "platform/tree.hpp"
+
+namespace cudaenv {
+namespace {
+
+void mount_or_throw(const std::string& source, const std::string& target, const char* type,
+                    unsigned long flags) {
+  if (::mount(source.c_str(), target.c_str(), type, flags,
+              type != nullptr ? "mode=755" : nullptr) != 0) {
+    throw cannot("mount on", target);
+  }
+}
+
+bool set_own(const char* name, const std::string& text) {
+  const Descriptor file(::open(cat("/proc/self/", name).c_str(), O_WRONLY | O_CLOEXEC));
+  return file && write_all(file.get(), text);
+}
+
+/// The user and the group stay what they are.
+bool enter_user_namespace() {
+  const std::string user = std::to_string(::geteuid());
+  const std::string group = std::to_string(::getegid());
+  return ::unshare(CLONE_NEWUSER | CLONE_NEWNS) == 0 && set_own("setgroups", "deny") &&
+         set_own("uid_map", cat(user, " ", user, " 1")) &&
+         set_own("gid_map", cat(group, " ", group, " 1"));
+}
+
+}  // namespace
+
+void enter_private_mounts() {
+  // Root needs no user namespace, in which it would lose its rights over other users' files.
+  if ((::unshare(CLONE_NEWNS) != 0 && !enter_user_namespace()) ||
+      ::mount("none", "/", nullptr, MS_REC | MS_SLAVE, nullptr) != 0) {
+    throw Error(cat("this system refuses a private mount namespace (", last_error(),
+                    "), so nothing was run"),
+                "have unprivileged user namespaces allowed, or write $CUDA_HOME in place of the "
+                "path in the build");
+  }
+}
+
+void edit_directory_view(const std::string& directory, const Strings& hidden,
+                         const std::string& name, const std::string& target) {
+  const Descriptor real(::open(directory.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+  if (!real) throw cannot("open", directory);
+  const Strings names = list_directory(directory);
+  mount_or_throw("cudaenv", directory, "tmpfs", 0);
+  for (const auto& each : names) {
+    if (each == name || has(hidden, each)) continue;
+    const std::string source = cat("/proc/self/fd/", std::to_string(real.get()), "/", each);
+    const std::string place = join_path(directory, each);
+    if (const auto link = read_link(source)) {
+      create_link(place, *link);
+      continue;
+    }
+    if (is_directory(source)) {
+      create_directories(place);
+    } else {
+      replace_file(place, "");
+    }
+    mount_or_throw(source, place, nullptr, MS_BIND | MS_REC);
+  }
+  create_link(join_path(directory, name), target);
+  // What was installed there would be gone with the process.
+  mount_or_throw("none", directory, nullptr, MS_REMOUNT | MS_BIND | MS_RDONLY);
+}
+
+void cover(const std::string& path) {
+  if (is_directory(path)) {
+    mount_or_throw("cudaenv", path, "tmpfs", MS_RDONLY);
+  } else {
+    mount_or_throw("/dev/null", path, nullptr, MS_BIND);
+  }
+}
+
+}  // namespace cudaenv

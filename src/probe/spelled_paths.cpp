@@ -1,0 +1,125 @@
+#include "probe/spelled_paths.hpp"
+
+#include <array>
+#include <optional>
+
+namespace cudaenv {
+namespace {
+
+/// How far above a line a test of a variable is taken to guard it, outside makefiles.
+constexpr size_t reach = 12;
+
+bool is_makefile(std::string_view name) {
+  return matches_any(
+      std::array{"Makefile*", "makefile*", "GNUmakefile", "*.mk", "*.mak", "Make.*", "make.inc"},
+      name);
+}
+
+bool is_cmake(std::string_view name) {
+  return name == "CMakeLists.txt" || name.ends_with(".cmake");
+}
+
+bool is_in_name(char c) {
+  return is_letter(c) || is_digit(c) || contains("_.-", c);
+}
+
+std::optional<std::string> toolkit_in(std::string_view code, Strings starts) {
+  append(starts, {"/usr/local/cuda", "/opt/cuda"});
+  for (const auto& start : starts) {
+    for (size_t at = code.find(start); at != std::string_view::npos;
+         at = code.find(start, at + 1)) {
+      size_t end = at + start.size();
+      while (end < code.size() && is_in_name(code[end])) ++end;
+      const std::string_view more = code.substr(at + start.size(), end - at - start.size());
+      const std::string_view before = code.substr(0, at);
+      const bool is_whole = before.empty() || !is_in_name(before.back()) || before.ends_with('-') ||
+                            matches_any(std::array{"*-I", "*-L", "*-isystem"}, before);
+      if (is_whole && (more.empty() || more == "-" || (more[0] == '-' && is_digit(more[1])))) {
+        return std::string(code.substr(at, end - at));
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::string_view code_of(std::string_view name, std::string_view row) {
+  if (name.ends_with(".go")) return contains(row, "#cgo ") ? row : "";
+  row = trim(name.ends_with(".rs") ? row.substr(0, row.find("//")) : row.substr(0, row.find('#')));
+  // What is only said to the user.
+  const bool is_message = matches_any(
+      std::array{"dnl *", "message*(*", "echo *", "@echo *", "$(error *", "$(warning *", "$(info *",
+                 "print(*", "raise *", "panic!*", "*AS_HELP_STRING*", "AC_MSG_*", "--with-*"},
+      row);
+  return is_message ? "" : row;
+}
+
+/// Whether `code` takes the toolkit from one of the variables, or from PATH, when it can.
+bool asks(std::string_view name, std::string_view code, const Strings& variables) {
+  std::string dense(code);
+  std::erase_if(dense, [](char c) { return c == ' ' || c == '\t'; });
+  std::ranges::replace(dense, '\'', '"');
+  static const Strings make = words(
+      "@?=* export@?=* ifndef@ ifdef@ if*eq*$(@)* if*eq*${@}* *$(origin@)* *$(or$(@)* *$(if$(@)* "
+      "*${@:-*");
+  static const Strings cmake = words("*ENV{@}* *ENV@*");
+  static const Strings others =
+      words("*\"@\"* *${@-* *${@:-* *${@:=* *${@=* *test*$@* *test*${@}* *[-*$@*");
+  for (const auto& variable : variables) {
+    for (const auto& form : is_makefile(name) ? make : is_cmake(name) ? cmake : others) {
+      if (contains(dense, variable) && matches(replace_all(form, "@", variable), dense)) {
+        return true;
+      }
+    }
+  }
+  return matches_any(
+      std::array{"*whichnvcc*", "*command-vnvcc*", "*which(\"nvcc\")*", "*\"which\",\"nvcc\"*"},
+      dense);
+}
+
+}  // namespace
+
+std::string build_command_for(std::string_view name) {
+  if (is_makefile(name)) return "make";
+  if (is_cmake(name)) return "sh -c 'cmake -B build && cmake --build build'";
+  if (matches_any(std::array{"configure", "configure.ac", "configure.in"}, name)) {
+    return "sh -c './configure && make'";
+  }
+  return name == "setup.py"      ? "pip install --no-build-isolation ."
+         : name == "build.rs"    ? "cargo build"
+         : name.ends_with(".go") ? "go build ./..."
+                                 : "";
+}
+
+std::vector<SpelledPath> spelled_paths(std::string_view name, std::string_view text,
+                                       const Strings& toolkits, const Strings& variables) {
+  if (!toolkit_in(text, toolkits)) return {};
+  std::vector<SpelledPath> found;
+  std::vector<bool> conditions;  // for each open one of a makefile, whether it asks
+  size_t guarded_to = 0;
+  bool is_last_resort = false;  // CMake searches a call's PATHS after the environment's
+  size_t number = 0;
+  for (const auto& row : split(text, '\n')) {
+    ++number;
+    const std::string_view code = code_of(name, row);
+    if (code.empty()) continue;
+    const bool is_asking = !name.ends_with(".go") && asks(name, code, variables);
+    if (!is_makefile(name)) {
+      if (is_asking) guarded_to = number + reach;
+    } else if (matches_any(std::array{"ifeq*", "ifneq*", "ifdef *", "ifndef *"}, code)) {
+      conditions.push_back(is_asking);
+    } else if (code == "endif" && !conditions.empty()) {
+      conditions.pop_back();
+    }
+    is_last_resort =
+        is_cmake(name) && !contains(code, "HINTS") && (is_last_resort || has(words(code), "PATHS"));
+    const auto directory = toolkit_in(code, toolkits);
+    if (directory && !is_asking && !is_last_resort && number > guarded_to &&
+        !has(conditions, true)) {
+      found.push_back({number, *directory});
+    }
+    is_last_resort &= !code.ends_with(')');
+  }
+  return found;
+}
+
+}  // namespace cudaenv

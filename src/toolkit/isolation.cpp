@@ -1,0 +1,69 @@
+#include "toolkit/isolation.hpp"
+
+#include "binary/loader.hpp"
+#include "core/probing.hpp"
+#include "platform/mounts.hpp"
+#include "toolkit/cuda_files.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// Whether hiding `directory` would take away something that the build needs.
+bool is_needed(const std::string& directory, const Entry& entry, const Context& context) {
+  const std::string real = if_readable([&] { return resolved(directory); });
+  return std::ranges::any_of(
+      Strings{resolved(entry.toolkit), resolved(context.root.path), context.real_directory},
+      [&](const std::string& path) { return below(real, path).has_value(); });
+}
+
+/// The directories that hold another toolkit and nothing else. One that shares its directory, as
+/// Debian's does, stays, but not its libraries that the loader's cache would give.
+Strings other_toolkits(const Entry& entry, const Context& context, const Index& index) {
+  Strings paths;
+  const auto cached = read_loader_cache(context);
+  for (const Entry* other : index.usable()) {
+    if (is_same_toolkit(other, entry)) continue;
+    if (other->own_roots.has(other->toolkit) && other->standing != Standing::incidental &&
+        !below(index.root.path, other->toolkit) && !is_needed(other->toolkit, entry, context)) {
+      paths.push_back(other->toolkit);
+    }
+    for (const auto& [name, path] : cached) {
+      if (is_cuda_library(name) && !is_add_on_library(name) &&
+          same_file(path, join_path(index.home(other->name), "lib64", name)) &&
+          !same_file(path, join_path(index.home(entry.name), "lib64", name))) {
+        paths.push_back(path);
+      }
+    }
+  }
+  return paths;
+}
+
+}  // namespace
+
+void isolate(const Entry& entry, const Context& context, const Index& index) {
+  const std::string local = context.system_path("/usr/local");
+  const std::string usual = join_path(local, "cuda");
+  const Strings others = other_toolkits(entry, context, index);
+  Strings hidden = list_directory(local);
+  std::erase_if(hidden, [&](const std::string& name) {
+    return !matches("cuda-*", name) || !is_digit(name[5]) ||
+           is_needed(join_path(local, name), entry, context);
+  });
+  // The home's links may lead to that very directory.
+  const bool lies_there =
+      is_directory(usual) && !read_link(usual) && same_file(usual, entry.toolkit);
+
+  enter_private_mounts();
+  if (lies_there) {
+    for (const auto& name : hidden) {
+      if (is_directory(join_path(local, name))) cover(join_path(local, name));
+    }
+  } else {
+    edit_directory_view(local, hidden, "cuda", index.home(entry.name));
+  }
+  for (const auto& path : others) {
+    if ((lies_there || !below(usual, path)) && is_visible(path)) cover(path);
+  }
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/context.hpp"
+#include "core/index.hpp"
+
+namespace cudaenv {
+
+/// For this process and its children, makes /usr/local/cuda the home of `entry` and hides the other
+/// toolkits. Throws if any of that cannot be done.
+void isolate(const Entry& entry, const Context& context, const Index& index);
+
+}  // namespace cudaenv

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/entry.hpp"
+#include "platform/error.hpp"
+
+namespace cudaenv {
+
+/// The Make, Cargo and setuptools trees in `project` that hold objects of a toolkit other than
+/// `entry`, each with the command that cleans it. It reads 500 objects at most.
+std::vector<Error> trees_with_stale_objects(const std::string& project, const Entry& entry);
+
+}  // namespace cudaenv

@@ -1,0 +1,43 @@
+"""`cudaenv check` against cuobjdump, its memory and growth, and the shim's look at a link."""
+import shutil
+
+from bench.harness import judge, medians, show, static_program
+from support import provision, standins
+from support.sandbox import write
+
+
+def run(box):
+    tools = provision.conda("cublas", "cuda-cuobjdump", "libcublas", "cuda-version=12.9")
+    box.run("cudaenv", "link", provision.toolkit("12.4"))
+    write(box.cwd / "k.cu", "__global__ void k(int* p) { *p = 1; }\n")
+    box.run("cudaenv", "exec", "+12.4", "nvcc", "-c", "k.cu")
+    for count in (500, 2000, 20000):
+        for number in range(count):
+            (box.cwd / f"{count}/{number // 100}").mkdir(parents=True, exist_ok=True)
+            shutil.copy(box.cwd / "k.o", box.cwd / f"{count}/{number // 100}/{number}.o")
+
+    times = medians(box, {
+        "check, 2,000 objects": ["cudaenv", "check", "2000"],
+        "check, 20,000 objects": ["cudaenv", "check", "20000"],
+        "a loop of cuobjdump, 2,000 objects": [
+            "sh", "-c", f"for f in 2000/*/*.o; do {tools}/bin/cuobjdump --list-elf $f; done"]},
+        batches=3, runs=1)
+    show(times)
+    small, large, loop = times.values()
+    judge("check / cuobjdump", small / loop, 0.1)
+    judge("ten times the objects", large / small, 10)
+    peak = box.run("/usr/bin/time", "-f", "%M", "cudaenv", "check", tools / "lib/libcublasLt.so.12")
+    judge("memory on cuBLASLt, MB", int(peak.stderr) / 1024, 50)
+
+    # An nvcc that returns at once leaves only what cudaenv adds.
+    kit = standins.classic(box.top / "kit", "12.4.131", text=True)
+    nvcc = static_program(box, kit / "bin/nvcc", "int main() {}")
+    box.run("cudaenv", "link", kit, "empty")
+    box.run("cudaenv", "local", "empty")
+    box.use_shims()
+    objects = sorted(box.cwd.glob("500/*/*.o"))
+    times = medians(box, {"a link of 500 objects, direct": [nvcc, *objects],
+                          "the same through the shim": ["nvcc", *objects]}, batches=5, runs=20)
+    show(times)
+    direct, shimmed = times.values()
+    judge("what the link gains, ms", (shimmed - direct) * 1000, 30)
