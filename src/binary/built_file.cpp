@@ -2,6 +2,7 @@
 
 #include "core/log.hpp"
 #include "platform/files.hpp"
+#include "platform/path.hpp"
 
 namespace cudaenv {
 namespace {
@@ -20,21 +21,35 @@ bool is_windows_object(const Bytes& file) {
   return file.size() >= 20 && has(Strings{"\x64\x86", "\x64\xaa", "\x4c\x01"}, file.start(2));
 }
 
+/// A thin archive's member is the file that its table of long names gives.
+Bytes member_outside(const Bytes& names, std::string_view reference, const std::string& directory) {
+  const auto at = static_cast<std::uint64_t>(parse_number(trim(reference, "/ ")).value_or(-1));
+  const std::string rest = names.text(at);
+  const std::string path = absolute(rest.substr(0, rest.find("/\n")), directory);
+  const FileStatus status = file_status(path).value_or(FileStatus{});
+  if (status.type != FileType::regular) throw Damaged(cat("its member ", path, " is missing"));
+  return Bytes::of_file(path, status.size);
+}
+
 /// Returns what the members are, if they are of a kind that is not read.
-std::string add_archive(const Bytes& file, DeviceCodeReader& reader) {
+std::string add_archive(const Bytes& file, const std::string& directory, DeviceCodeReader& reader) {
   constexpr std::uint64_t header = 60;
+  const bool is_thin = file.start(8) == "!<thin>\n";
+  Bytes names = file.part(0, 0);
   for (std::uint64_t at = 8; at < file.size(); at += at % 2) {
+    const std::string name(file.view(at, 16));
     const auto size = parse_number(trim(file.view(at + 48, 10)));
     if (!size) throw Damaged("its list of members is damaged");
-    const Bytes member = file.part(at + header, static_cast<std::uint64_t>(*size));
-    if (is_elf(member)) {
-      add_object(member, reader);
-    } else if (member.start(5) == "\177ELF\1") {
-      return "an archive of 32-bit files";
-    } else if (file.view(at, 2) != "/ " && is_windows_object(member)) {
-      return "a Windows library";
-    }
-    at += header + member.size();
+    const bool is_table = name[0] == '/' && !is_digit(name[1]);
+    const Bytes stored =
+        file.part(at + header, is_thin && !is_table ? 0 : static_cast<std::uint64_t>(*size));
+    at += header + stored.size();
+    if (name.starts_with("//")) names = stored;
+    if (is_table) continue;
+    const Bytes member = is_thin ? member_outside(names, name, directory) : stored;
+    if (member.start(5) == "\177ELF\1") return "an archive of 32-bit files";
+    if (is_windows_object(member)) return "a Windows library";
+    if (is_elf(member)) add_object(member, reader);
   }
   return "";
 }
@@ -44,7 +59,6 @@ std::string other_kind_of(const Bytes& file) {
   if (file.start(6) == "\177ELF\2\2") return "a big-endian file";
   if (file.start(4) == "\177ELF") throw Damaged("it is cut short or damaged");
   if (file.start(2) == "MZ") return "a Windows program or library";
-  if (file.start(8) == "!<thin>\n") return "a thin archive, which only names its members";
   if (file.size() == 0) return "empty";
   return is_windows_object(file) ? "a Windows object"
                                  : "not an object, a library, a program or a cubin";
@@ -105,7 +119,7 @@ std::vector<const Unit*> BuiltFile::runnable() const {
   return found;
 }
 
-BuiltFile parse_built_file(const Bytes& file) {
+BuiltFile parse_built_file(const Bytes& file, const std::string& directory) {
   constexpr std::uint64_t relocatable = 1;
   BuiltFile built;
   DeviceCodeReader reader;
@@ -116,8 +130,9 @@ BuiltFile parse_built_file(const Bytes& file) {
   } else if (is_container(file)) {
     reader.add_containers(file, false);
   } else {
-    built.other_kind =
-        file.start(8) == "!<arch>\n" ? add_archive(file, reader) : other_kind_of(file);
+    built.other_kind = has(Strings{"!<arch>\n", "!<thin>\n"}, file.start(8))
+                           ? add_archive(file, directory, reader)
+                           : other_kind_of(file);
   }
   built.units = std::move(reader.units);
   return built;
@@ -128,7 +143,8 @@ BuiltFile read_built_file(const std::string& path) {
   if (!status) throw cannot("read", path);
   if (status->type != FileType::regular) return {.other_kind = "not a regular file"};
   try {
-    BuiltFile built = parse_built_file(Bytes::of_file(path, status->size));
+    BuiltFile built =
+        parse_built_file(Bytes::of_file(path, status->size), parent_of(resolved(path)));
     discount_static_libraries(path, built);
     return built;
   } catch (const Damaged& damage) {

@@ -27,8 +27,8 @@ struct BuiltFile {
   [[nodiscard]] std::vector<const Unit*> runnable() const;
 };
 
-/// Throws Damaged.
-BuiltFile parse_built_file(const Bytes& file);
+/// Throws Damaged. A thin archive's members are found from `directory`.
+BuiltFile parse_built_file(const Bytes& file, const std::string& directory);
 
 /// Throws, naming the file, if it is missing, unreadable or damaged.
 BuiltFile read_built_file(const std::string& path);

@@ -59,9 +59,8 @@ int take_over(Context context, const Strings& words) {
   }
   if (launch.link && launch.entry != nullptr) {
     append(launch.mixes, objects_of_other_toolkits(*launch.link, *launch.entry));
-    if (wants_run_path(app.settings(), launch.invocation.variables)) {
-      add_run_path(*launch.link, *launch.entry, app.context(), index, launch.invocation);
-    }
+    add_run_path(*launch.link, *launch.entry, app.context(), index, app.settings(),
+                 launch.invocation);
   }
   app.refuse_if_strict(launch.mixes);
   append(launch.warnings, launch.mixes);

@@ -67,11 +67,19 @@ Verdict fit_driver(const Version& toolkit, const Driver& driver) {
   return {};
 }
 
-std::string oldest_driver(const Version& series, bool needs_ptx) {
+Version first_toolkit_for(const Version& capability) {
+  const auto listed = facts().gpu.find(capability);
+  return listed == facts().gpu.end() ? Version{} : listed->second.from;
+}
+
+std::string oldest_driver(const Version& series, bool needs_ptx, const Version& capability) {
   const SeriesFacts* known = facts().of(series);
   if (known == nullptr) return "";
   const Version floor = lookup(known->floor, "linux");
-  const Version oldest = needs_ptx || floor.empty() ? lookup(known->driver, "linux") : floor;
+  Version oldest = needs_ptx || floor.empty() ? lookup(known->driver, "linux") : floor;
+  if (const SeriesFacts* first = facts().of(first_toolkit_for(capability))) {
+    oldest = std::max(oldest, lookup(first->driver, "linux"));
+  }
   return oldest.empty() ? "" : spell_driver(oldest);
 }
 

@@ -40,8 +40,11 @@ struct Verdict {
 
 /// `toolkit` is a release such as 12.4.1 where that is known, else nvcc's version or the series.
 Verdict fit_driver(const Version& toolkit, const Driver& driver);
-/// As NVIDIA spells it; empty if it is not known. PTX needs a driver as new as its toolkit.
-std::string oldest_driver(const Version& series, bool needs_ptx);
+/// As NVIDIA spells it; empty if it is not known. PTX needs a driver as new as its toolkit, and
+/// the oldest GPU that there is code for needs one that knows it.
+std::string oldest_driver(const Version& series, bool needs_ptx, const Version& capability);
+/// The first series that compiles for a GPU; empty if it is not known.
+Version first_toolkit_for(const Version& capability);
 Verdict fit_gpu(const Version& toolkit, const Version& capability);
 Verdict fit_clang(const Version& toolkit, const Version& clang);
 Verdict fit_matlab(const Version& toolkit, const std::string& release, const Version& wanted);

@@ -26,11 +26,19 @@ std::optional<std::string_view> value_of(const Flags& flags, const Strings& argu
   return std::nullopt;
 }
 
+void scan_input(std::string_view word, NvccArguments& found) {
+  if (!word.starts_with('-') &&
+      matches_any(std::array{"*.o", "*.obj", "*.a", "*.so", "*.so.*"}, word)) {
+    found.built_inputs.emplace_back(word);
+  }
+}
+
 void scan_passed_options(std::string_view options, NvccArguments& found) {
   for (const auto& word : words(options, ", =\"\\")) {
     found.has_run_path |= word == "-rpath" || word == "--rpath" || word.starts_with("-R");
     found.has_run_path_tag |= word.ends_with("able-new-dtags");
     if (word.starts_with("-l")) found.libraries.push_back(word.substr(2));
+    scan_input(word, found);
   }
 }
 
@@ -62,12 +70,13 @@ void scan_link(const Strings& arguments, NvccArguments& found) {
                                             "-lib"sv,     "--lib"sv};
   static constexpr std::array other_l_flags{"-lineinfo"sv, "-link"sv, "-ldir*"sv, "-lto"sv,
                                             "-lib"sv};
-  if (std::ranges::any_of(arguments, [](const auto& each) { return has(earlier_phases, each); })) {
-    return;
-  }
   found.links = found.combines = true;
   for (size_t at = 1; at < arguments.size(); ++at) {
-    const std::string_view argument = trim(arguments[at], "\"");
+    const std::string_view argument = arguments[at];
+    if (has(earlier_phases, argument)) {
+      found.links = found.combines = false;
+      return;
+    }
     found.links &= !has(device_phases, argument);
     if (argument == "-o" || argument == "--output-file") {
       ++at;
@@ -75,15 +84,15 @@ void scan_link(const Strings& arguments, NvccArguments& found) {
                    std::array{"-Xlinker", "--linker-options", "-Xcompiler", "--compiler-options"},
                    arguments, at)) {
       scan_passed_options(*options, found);
+      if (!contains(argument, '=')) ++at;
     } else if (argument.starts_with("-Wl,")) {
       scan_passed_options(argument, found);
     } else if (value_of(std::array{"-cudart", "--cudart"}, arguments, at) == "shared") {
       found.libraries.emplace_back("cudart");
     } else if (const auto names = value_of(std::array{"-l", "--library"}, arguments, at)) {
       if (!matches_any(other_l_flags, argument)) append(found.libraries, words(*names, ",\""));
-    } else if (!argument.starts_with('-') &&
-               matches_any(std::array{"*.o", "*.a", "*.so", "*.so.*"}, argument)) {
-      found.built_inputs.emplace_back(argument);
+    } else {
+      scan_input(argument, found);
     }
   }
 }
@@ -112,7 +121,9 @@ NvccArguments scan_nvcc_arguments(const Strings& arguments) {
 
 Strings whole_nvcc_arguments(Strings arguments, const Variables& variables) {
   constexpr size_t most_files = 64;  // one may name itself
-  const auto add = [&](const std::string& text) { append(arguments, words(text)); };
+  const auto add = [&](const std::string& text) {
+    for (const auto& word : words(text)) arguments.emplace_back(trim(word, "\""));
+  };
   add(variables.get("NVCC_PREPEND_FLAGS"));
   add(variables.get("NVCC_APPEND_FLAGS"));
   for (size_t at = 1, files = 0; at < arguments.size() && files < most_files; ++at) {

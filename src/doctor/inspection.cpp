@@ -39,7 +39,8 @@ Version series_of(const LoadedLibrary& library, const Index& index) {
   return {};
 }
 
-void list_images(const BuiltFile& file, FileReport& report) {
+/// Returns the oldest GPU among them.
+Version list_images(const BuiltFile& file, FileReport& report) {
   std::set<Image> images;
   for (const Unit* unit : file.runnable()) images.insert(unit->images.begin(), unit->images.end());
   for (const auto& unit : images.empty() ? file.units : std::vector<Unit>{}) {
@@ -48,6 +49,9 @@ void list_images(const BuiltFile& file, FileReport& report) {
   for (const auto& image : images) {
     (image.is_ptx ? report.ptx : report.sass).push_back(image.name());
   }
+  const int oldest =
+      images.empty() ? 0 : std::ranges::min(images, {}, &Image::architecture).architecture;
+  return {oldest / 10, oldest % 10};
 }
 
 /// The newest toolkit that compiled the file, else the oldest that has its runtime.
@@ -150,9 +154,9 @@ void Inspection::add_file(const std::string& path, bool was_named) {
     });
   }
   if (!was_named && file.units.empty() && row.libraries.empty()) return;
-  list_images(file, row);
+  const Version oldest_gpu = list_images(file, row);
   const Version toolkit = newest_toolkit(row);
-  row.driver = oldest_driver(toolkit, has_only_ptx(file));
+  row.driver = oldest_driver(toolkit, has_only_ptx(file), oldest_gpu);
 
   const bool is_nvidias = is_cuda_library(base_name(path));
   if (row.toolkits.size() > 1 && !is_nvidias) {

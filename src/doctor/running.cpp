@@ -76,6 +76,14 @@ Findings obstacles_to_running(const BuiltFile& file, const Version& toolkit,
       }
       continue;
     }
+    const Version first = first_toolkit_for(target.gpu);
+    if (driver != targets.end() && !first.empty() && driver->fit(first).severity > Severity::note) {
+      findings.push_back(
+          {"driver", Severity::warning,
+           cat(driver->label, " is older than ", target.label, ", which came with CUDA ",
+               first.str(), ", and is not likely to know that GPU"),
+           ""});
+    }
     const Way way = way_to_run(file, target.gpu, is_nvidias);
     if (way == Way::machine_code || (way == Way::ptx && !refuses_ptx)) continue;
     const std::string number = replace_all(target.gpu.str(), ".", "");

@@ -163,7 +163,9 @@ void carry_user_files(const std::string& old, const std::string& successor, Edit
 void rescue_user_files(const std::string& old, const std::string& home) {
   const Marks present = marks_in(old);
   const Marks made = made_in(old, present);
-  const std::string place = is_made_by_cudaenv(home) ? home : name_for_kept(home);
+  // An earlier attempt may have failed just after making the directory.
+  const bool is_empty = is_directory(home) && !read_link(home) && list_directory(home).empty();
+  const std::string place = is_empty || is_made_by_cudaenv(home) ? home : name_for_kept(home);
   bool has_any = false;
   for (const auto& [relative, mark] : present) {
     if (!is_users(relative, mark, made)) continue;

@@ -23,6 +23,14 @@ void walk_project(const std::string& project, const DirectoryVisitor& visit) {
     const auto& [directory, depth] = queue.front();
     auto entries = if_readable([&] { return list_entries(directory, most_in_one); });
     names += entries.size();
+    for (const auto& name : entries.size() < most_in_one
+                                ? Strings{}
+                                : words("Makefile makefile GNUmakefile CMakeLists.txt "
+                                        "CMakeCache.txt Cargo.toml setup.py build src")) {
+      if (!holds_name(entries, name) && is_visible(join_path(directory, name))) {
+        entries.push_back({name, FileType::other});
+      }
+    }
     std::ranges::sort(entries, {}, &DirectoryEntry::name);
     if (depth > 0 &&
         std::ranges::any_of(borders, [&](auto name) { return holds_name(entries, name); })) {

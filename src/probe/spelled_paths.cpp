@@ -6,8 +6,11 @@
 namespace cudaenv {
 namespace {
 
-/// How far above a line a test of a variable is taken to guard it, outside makefiles.
-constexpr size_t reach = 12;
+/// How far below a test of a variable a line is taken to be its fallback, outside makefiles. Rust's
+/// formatter gives each item of a list a line.
+size_t reach_in(std::string_view name) {
+  return name.ends_with(".rs") ? 24 : 12;
+}
 
 bool is_makefile(std::string_view name) {
   return matches_any(
@@ -45,11 +48,28 @@ std::optional<std::string> toolkit_in(std::string_view code, Strings starts) {
 std::string_view code_of(std::string_view name, std::string_view row) {
   if (name.ends_with(".go")) return contains(row, "#cgo ") ? row : "";
   row = trim(name.ends_with(".rs") ? row.substr(0, row.find("//")) : row.substr(0, row.find('#')));
-  // What is only said to the user.
-  const bool is_message = matches_any(
-      std::array{"dnl *", "message*(*", "echo *", "@echo *", "$(error *", "$(warning *", "$(info *",
-                 "print(*", "raise *", "panic!*", "*AS_HELP_STRING*", "AC_MSG_*", "--with-*"},
-      row);
+  // What is only said to the user, or only tests whether a directory is there.
+  const bool is_message = matches_any(std::array{"dnl *",
+                                                 "message*(*",
+                                                 "echo *",
+                                                 "@echo *",
+                                                 "$(error *",
+                                                 "$(warning *",
+                                                 "$(info *",
+                                                 "print(*",
+                                                 "raise *",
+                                                 "panic!*",
+                                                 "*AS_HELP_STRING*",
+                                                 "AC_MSG_*",
+                                                 "--with-*",
+                                                 "[*--with-*",
+                                                 "ifeq*wildcard*",
+                                                 "ifneq*wildcard*",
+                                                 "else if*wildcard*",
+                                                 "if*(*EXISTS *)",
+                                                 "elseif*(*EXISTS *)",
+                                                 "if os.path.*:"},
+                                      row);
   return is_message ? "" : row;
 }
 
@@ -58,12 +78,14 @@ bool asks(std::string_view name, std::string_view code, const Strings& variables
   std::string dense(code);
   std::erase_if(dense, [](char c) { return c == ' ' || c == '\t'; });
   std::ranges::replace(dense, '\'', '"');
+  // These set the variable.
+  if (matches_any(std::array{"set(ENV{*", "os.environ[*]=*", "*set_var(*"}, dense)) return false;
   static const Strings make = words(
       "@?=* export@?=* ifndef@ ifdef@ if*eq*$(@)* if*eq*${@}* *$(origin@)* *$(or$(@)* *$(if$(@)* "
       "*${@:-*");
   static const Strings cmake = words("*ENV{@}* *ENV@*");
   static const Strings others =
-      words("*\"@\"* *${@-* *${@:-* *${@:=* *${@=* *test*$@* *test*${@}* *[-*$@*");
+      words("*\"@\"* *=@or* *${@-* *${@:-* *${@:=* *${@=* *test*$@* *test*${@}* *[-*$@*");
   for (const auto& variable : variables) {
     for (const auto& form : is_makefile(name) ? make : is_cmake(name) ? cmake : others) {
       if (contains(dense, variable) && matches(replace_all(form, "@", variable), dense)) {
@@ -71,9 +93,25 @@ bool asks(std::string_view name, std::string_view code, const Strings& variables
       }
     }
   }
-  return matches_any(
-      std::array{"*whichnvcc*", "*command-vnvcc*", "*which(\"nvcc\")*", "*\"which\",\"nvcc\"*"},
-      dense);
+  return matches_any(std::array{"if(NOTCUDA*_FOUND)", "*whichnvcc*", "*command-vnvcc*",
+                                "*which(\"nvcc\")*", "*\"which\",\"nvcc\"*"},
+                     dense);
+}
+
+/// An open conditional of a makefile.
+struct Condition {
+  bool asks;
+  bool is_for_unset;  ///< the branch at hand is taken when what it asks for is empty
+};
+
+void follow_conditions(std::string_view code, bool is_asking, std::vector<Condition>& conditions) {
+  if (matches_any(std::array{"ifeq*", "ifneq*", "ifdef *", "ifndef *"}, code)) {
+    conditions.push_back({is_asking, code.starts_with("ifeq") || code.starts_with("ifndef")});
+  } else if (code.starts_with("else") && !conditions.empty()) {
+    conditions.back().is_for_unset = code != "else" || !conditions.back().is_for_unset;
+  } else if (code == "endif" && !conditions.empty()) {
+    conditions.pop_back();
+  }
 }
 
 }  // namespace
@@ -81,7 +119,7 @@ bool asks(std::string_view name, std::string_view code, const Strings& variables
 std::string build_command_for(std::string_view name) {
   if (is_makefile(name)) return "make";
   if (is_cmake(name)) return "sh -c 'cmake -B build && cmake --build build'";
-  if (matches_any(std::array{"configure", "configure.ac", "configure.in"}, name)) {
+  if (matches_any(std::array{"configure", "configure.ac", "configure.in", "*.m4"}, name)) {
     return "sh -c './configure && make'";
   }
   return name == "setup.py"      ? "pip install --no-build-isolation ."
@@ -94,27 +132,33 @@ std::vector<SpelledPath> spelled_paths(std::string_view name, std::string_view t
                                        const Strings& toolkits, const Strings& variables) {
   if (!toolkit_in(text, toolkits)) return {};
   std::vector<SpelledPath> found;
-  std::vector<bool> conditions;  // for each open one of a makefile, whether it asks
+  std::vector<Condition> conditions;
+  bool is_in_text = false;  // a docstring
   size_t guarded_to = 0;
   bool is_last_resort = false;  // CMake searches a call's PATHS after the environment's
   size_t number = 0;
   for (const auto& row : split(text, '\n')) {
     ++number;
     const std::string_view code = code_of(name, row);
-    if (code.empty()) continue;
+    const bool is_text = is_in_text || (name == "setup.py" && code.starts_with("\"\"\""));
+    if (is_text) is_in_text ^= (row.size() - replace_all(row, "\"\"\"", "").size()) % 2 == 1;
+    if (is_makefile(name) && code.empty()) follow_conditions(trim(row), false, conditions);
+    if (code.empty() || is_text) continue;
     const bool is_asking = !name.ends_with(".go") && asks(name, code, variables);
-    if (!is_makefile(name)) {
-      if (is_asking) guarded_to = number + reach;
-    } else if (matches_any(std::array{"ifeq*", "ifneq*", "ifdef *", "ifndef *"}, code)) {
-      conditions.push_back(is_asking);
-    } else if (code == "endif" && !conditions.empty()) {
-      conditions.pop_back();
+    if (is_makefile(name)) {
+      follow_conditions(code, is_asking, conditions);
+    } else if (is_asking) {
+      guarded_to = number + reach_in(name);
     }
-    is_last_resort =
-        is_cmake(name) && !contains(code, "HINTS") && (is_last_resort || has(words(code), "PATHS"));
+    const bool is_guarded =
+        number <= guarded_to || std::ranges::any_of(conditions, [](const Condition& each) {
+          return each.asks && each.is_for_unset;
+        });
+    is_last_resort = is_cmake(name) && !contains(code, "HINTS") &&
+                     !contains(code, "NO_DEFAULT_PATH") &&
+                     (is_last_resort || has(words(code), "PATHS"));
     const auto directory = toolkit_in(code, toolkits);
-    if (directory && !is_asking && !is_last_resort && number > guarded_to &&
-        !has(conditions, true)) {
+    if (directory && !is_asking && !is_last_resort && !is_guarded) {
       found.push_back({number, *directory});
     }
     is_last_resort &= !code.ends_with(')');

@@ -10,6 +10,9 @@
 namespace cudaenv {
 namespace {
 
+/// Set when the home's entry in LD_RUN_PATH is from `exec`, and not the user's own.
+constexpr std::string_view added_variable = "CUDAENV_ADDED_RUN_PATH";
+
 std::string file_of(const std::string& library, std::string_view ending) {
   return library.starts_with(':') ? library.substr(1) : cat("lib", library, ending);
 }
@@ -61,7 +64,7 @@ Strings objects_and_archives(const NvccArguments& link) {
   }
   // NVIDIA builds cuDNN and its like with one toolkit for many.
   std::erase_if(files, [](const std::string& file) {
-    return !file.ends_with(".o") && (!file.ends_with(".a") || is_cuda_library(base_name(file)));
+    return contains(base_name(file), ".so") || is_cuda_library(base_name(file));
   });
   return files;
 }
@@ -74,25 +77,31 @@ bool wants_run_path(const Settings& settings, const Variables& variables) {
 
 void add_run_path_variable(const std::string& home, Variables& variables) {
   Strings entries = split_list(variables.get("LD_RUN_PATH"));
-  std::erase(entries, join_path(home, "lib64"));
+  if (has(entries, join_path(home, "lib64"))) return;
+  variables.set(added_variable, "1");
   entries.push_back(join_path(home, "lib64"));
   variables.set("LD_RUN_PATH", join_list(entries));
 }
 
 void add_run_path(const NvccArguments& link, const Entry& entry, const Context& context,
-                  const Index& index, Invocation& invocation) {
+                  const Index& index, const Settings& settings, Invocation& invocation) {
   const std::string home = index.home(entry.name);
   Strings inherited = split_list(invocation.variables.get("LD_RUN_PATH"));
-  std::erase(inherited, join_path(home, "lib64"));
-  const Strings libraries = link.links ? libraries_of_home(link, home) : Strings{};
+  if (invocation.variables.find(added_variable)) std::erase(inherited, join_path(home, "lib64"));
+  const Strings libraries = link.links && wants_run_path(settings, invocation.variables)
+                                ? libraries_of_home(link, home)
+                                : Strings{};
   const Strings ours =
       libraries.empty() ? Strings{} : run_path_for(libraries, entry, context, index);
   // The linker ignores the variable once it has an argument, so ours go where the user's are.
   if (!link.has_run_path && !inherited.empty()) {
-    append(inherited, ours);
+    for (const auto& each : ours) {
+      if (!has(inherited, each)) inherited.push_back(each);
+    }
   } else if (!ours.empty()) {
-    // nvcc pastes this into a shell's command. No root has a character that is special in quotes.
-    append(invocation.arguments, {"-Xlinker", cat("\"-rpath=", join_list(ours), "\"")});
+    // nvcc pastes this into a shell's command, and escapes an apostrophe even inside quotes.
+    append(invocation.arguments,
+           {"-Xlinker", cat("\"-rpath=", replace_all(join_list(ours), "'", "\"'\""), "\"")});
     // The hook's LD_LIBRARY_PATH in another directory would outrank a DT_RUNPATH.
     if (!link.has_run_path && !link.has_run_path_tag) {
       append(invocation.arguments, {"-Xlinker", "--disable-new-dtags"});

@@ -7,6 +7,7 @@
 #include "core/probing.hpp"
 #include "core/quoting.hpp"
 #include "probe/project_walk.hpp"
+#include "toolkit/cuda_files.hpp"
 
 namespace cudaenv {
 namespace {
@@ -18,8 +19,11 @@ void note_trees(const std::string& directory, const std::vector<DirectoryEntry>&
                 Trees& trees) {
   for (const char* name : {"GNUmakefile", "makefile", "Makefile"}) {
     if (!holds_name(entries, name)) continue;
-    const std::string text = readable_text(join_path(directory, name));
-    const bool can_clean = contains(text, "clean:") || contains(text, "clean :");
+    const bool can_clean = std::ranges::any_of(
+        lines(readable_text(join_path(directory, name))), [](const std::string& row) {
+          return !row.starts_with('\t') && !row.starts_with('#') && contains(row, ':') &&
+                 has(words(row.substr(0, row.find(':'))), "clean");
+        });
     trees.emplace(directory, cat(can_clean ? "make" : "cudaenv exec make", " -C ",
                                  pasteable(directory), can_clean ? " clean" : " -B"));
   }
@@ -52,8 +56,9 @@ std::vector<Error> trees_with_stale_objects(const std::string& project, const En
     std::string top = directory;
     while (!trees.contains(top) && top.size() > project.size()) top = parent_of(top);
     for (const auto& [name, type] : entries) {
-      if (!name.ends_with(".o") || !trees.contains(top) || reported.contains(top) ||
-          --objects_left < 0) {
+      const bool is_built =
+          name.ends_with(".o") || (name.ends_with(".a") && !is_cuda_library(name));
+      if (!is_built || !trees.contains(top) || reported.contains(top) || --objects_left < 0) {
         continue;
       }
       const std::string path = join_path(directory, name);

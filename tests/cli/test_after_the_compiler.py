@@ -1,5 +1,6 @@
 """`check`, `strict`, hard-coded toolkits and `exec --isolate`, as far as they need no real nvcc."""
 import os
+import re
 
 import pytest
 
@@ -72,6 +73,15 @@ def test_strict_makes_each_warning_about_mixing_an_error(machine):
     ("Makefile", "CUDA_PATH ?= /usr/local/cuda\nFLAGS = -I/usr/local/cuda/include", 2),
     ("Makefile", "ifndef CUDA_HOME\n  CUDA_HOME = /usr/local/cuda\nendif", 0),
     ("Makefile", "NVCC = /usr/local/cuda-12.3/bin/nvcc\nX = /usr/local/cudaenv", 0),
+    ("Makefile", "ifdef CUDA_HOME\nL = -L/usr/local/cuda/lib64\nelse\nL = /opt/cuda\nendif", 2),
+    ("Makefile", "ifneq ('', '$(wildcard /opt/cuda)')\nCUDA_PATH ?= /opt/cuda\nendif", 0),
+    ("CMakeLists.txt", "set(ENV{CUDA_HOME} /usr/local/cuda-11.8)", 1),
+    ("CMakeLists.txt", "find_library(R cudart PATHS /usr/local/cuda/lib64 NO_DEFAULT_PATH)", 1),
+    ("CMakeLists.txt", "if(NOT CUDAToolkit_FOUND)\n  set(CUDAToolkit_ROOT /usr/local/cuda)", 0),
+    ("config/cuda.m4", "[  --with-cuda=DIR [default=/usr/local/cuda]])\ndir=/usr/local/cuda", 2),
+    ("setup.py", '''"""Not\n/usr/local/cuda\n"""\nos.environ["CUDA_HOME"] = "/opt/cuda"''', 4),
+    ("setup.py", "home = CUDA_HOME or '/usr/local/cuda'", 0),
+    ("build.rs", '"CUDA_ROOT",' + "\n" * 14 + '"/opt/cuda",', 0),
     ("src/rules.mk", "NVCC = /usr/local/cuda-10.0/bin/nvcc", 1),
     ("CMakeLists.txt", "set(CMAKE_CUDA_COMPILER /usr/local/cuda/bin/nvcc)", 1),
     ("CMakeLists.txt", "find_program(N nvcc\n  PATHS\n  /usr/local/cuda/bin)", 0),
@@ -86,7 +96,15 @@ def test_doctor_names_the_lines_that_escape_the_pin(machine, name, text, line):
     machine.run("cudaenv", "local", "12.3")
     write(machine.cwd / name, text)
     said = [each["message"] for each in findings(machine, "doctor") if each["code"] == "hard-coded"]
-    assert [f"at {name}:{line}" in each for each in said] == [True] * bool(line)
+    assert re.findall(r"(\S+:\d+)\b", " ".join(said)) == [f"{name}:{line}"] * bool(line)
+
+
+def test_a_makefile_is_found_among_thousands_of_files(machine):
+    machine.run("cudaenv", "local", "12.3")
+    write(machine.cwd / "Makefile", "NVCC = /usr/local/cuda/bin/nvcc")
+    for number in range(6000):
+        (machine.cwd / f"{number}.dat").touch()
+    assert "hard-coded" in [each["code"] for each in findings(machine, "doctor")]
 
 
 @pytest.mark.real

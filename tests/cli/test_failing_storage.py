@@ -123,3 +123,12 @@ def test_all_that_was_kept_is_there_after_each_fault(box, mirror, command, strid
         root.check(result, (name, number, rest[:200], error, result.stderr))
     assert injected > 0.9 * len(faults[::stride])
     print(f"{command}: {injected} faults")
+
+
+def test_an_uninstall_that_cannot_mark_the_place_for_the_users_files_is_finished_later(box, mirror):
+    root = Root(box, mirror, "uninstall 12.3.2 --yes")
+    name, number, _ = [call for call in root.calls() if "stat" in call[0] and re.search(
+        r'versions/12.3.2/.cudaenv-made", .*NOFOLLOW', call[2])][-1]
+    result = root.attempt("-e", f"inject={name}:error=EIO:when={number}")
+    assert "cannot write" in result.stderr
+    root.check(result, "")

@@ -87,7 +87,7 @@ void fuzz_flags(std::string_view input) {
 }
 
 void fuzz_built_file(std::string_view input) {
-  const BuiltFile built = parse_built_file(Bytes::of_text(std::string(input)));
+  const BuiltFile built = parse_built_file(Bytes::of_text(std::string(input)), "/nowhere");
   require(built.toolkits().size() <= built.units.size());
 }
 

@@ -88,7 +88,8 @@ def test_static_cublas_is_no_mix_and_hides_none(box):
     box.use_shims()
     write(box.cwd / "k.cu", KERNEL)
     write(box.cwd / "b.cu", """#include <cublas_v2.h>\n__global__ void own() {}
-        int main() { cublasHandle_t h; cublasCreate(&h); return (long)&cublasGemmGroupedBatchedEx; }""")
+        int main() { cublasHandle_t h; cublasCreate(&h);
+                     return (long)&cublasGemmGroupedBatchedEx; }""")
     build = "nvcc +12.8 -arch=sm_86 b.cu {} -lcublas_static -lcublasLt_static -lculibos -Xlinker -s"
     box.run(*build.format("").split())
     report = check(box, "a.out", "--for", "gpu=sm_86")
@@ -110,6 +111,7 @@ def test_a_customers_machine(lab):
             "driver=470.57": "Build it with CUDA 7.5 to 11.4"}.items():
         findings = check(lab, "a.out", "--for", targets, status=1 if said else 0)["findings"]
         assert [said in each["message"] for each in findings] == [True] * bool(said), targets
+    assert codes(check(lab, "a.out", "--for", "gpu=sm_120,driver=550.120")) == ["driver"]
     standins.driver(lab, "550.54.14", "12.4", ["7.0"])
     lab.prepend_path(lab.top / "bin")
     assert codes(check(lab, "a.out", status=1)) == ["gpu"]

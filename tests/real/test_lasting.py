@@ -16,7 +16,7 @@ def run_path(builds, commands, **options):
     """The tag and the value that `a.out` has after the commands."""
     shown = builds.run(f"{commands}; readelf -d a.out", **options).stdout
     found = re.findall(r"\((RPATH|RUNPATH)\).*\[(.*)\]", shown)
-    return " ".join(found[0]).replace(f"{builds.box.home_of('12.4')}/lib64", "HOME") if found else ""
+    return " ".join(*found or [[]]).replace(f"{builds.box.home_of('12.4')}/lib64", "HOME")
 
 
 def test_a_program_starts_from_cron_and_under_another_toolkit(builds):
@@ -26,17 +26,30 @@ def test_a_program_starts_from_cron_and_under_another_toolkit(builds):
 
 def test_the_run_path_of_each_kind_of_link(builds):
     builds.run("nvcc -c report.cu")
+    builds.write("options", '"-cudart" "shared"\r\n')
     for flags, expected in {
             "": "", "-lm": "", "-lcurand": "RPATH HOME", "--library m,curand": "RPATH HOME",
             "$CUDA_HOME/lib64/libcurand.so": "RPATH HOME",
+            "-lcurand -Xlinker -E": "RPATH HOME", "--options-file options": "RPATH HOME",
+            "-Xlinker=$CUDA_HOME/lib64/libcurand.so": "RPATH HOME",
+            "-lcurand -Xlinker '-rpath=$ORIGIN/lib'": "RUNPATH $ORIGIN/lib:HOME",
             "-lcurand -Xlinker -rpath,/mine": "RUNPATH /mine:HOME",
             "-lcurand -Xlinker --enable-new-dtags": "RUNPATH HOME"}.items():
         assert run_path(builds, f"nvcc report.o {flags}") == expected, flags
     for env, expected in (({"LD_RUN_PATH": "$ORIGIN/a b"}, "RUNPATH $ORIGIN/a b:HOME"),
                           ({"CUDAENV_RUN_PATH": "false"}, ""), ({"SOURCE_DATE_EPOCH": "1"}, "")):
         assert run_path(builds, "nvcc report.o -lcurand", env=env) == expected, env
+    assert run_path(builds, "SOURCE_DATE_EPOCH=1 nvcc report.o -lcurand") == ""
     assert run_path(builds, "g++ report.cpp -lcudart") == {
         "hook": "", "exec": "RUNPATH HOME"}[builds.way]
+
+
+@pytest.mark.parametrize("version", ["12.4", "13.2"])
+def test_a_root_with_awkward_characters(box, version):
+    box.env.update(CUDAENV_ROOT=box.top / "it's a,b=é",
+                   CUDAENV_SEARCH_PATH=provision.toolkit(version))
+    box.run("cudaenv", "exec", f"+{version}", "nvcc", "-cudart", "shared", provision.REPORT)
+    assert box.out("env", "-i", "./a.out") == built_by(version)
 
 
 def test_cmake_installs_under_exec(hooked):
@@ -52,8 +65,8 @@ def test_objects_of_the_previous_pin(hooked):
     box, project = hooked.box, hooked.project
     hooked.write("k.cu", KERNEL)
     hooked.write("Makefile", "r: report.o k.o\n\tnvcc $^ -o $@\n%.o: %.cu\n\tnvcc -c $<\n"
-                 "clean:\n\trm *.o\n")
-    hooked.run("make; ar rc libk.a k.o")
+                 "clean:\n\trm *.o *.a\n")
+    hooked.run("make; ar rc libk.a k.o; ar rcT thin.a k.o")
     hooked.write("rust/Cargo.toml", "")
     for place in ("rust/target/debug/build/p-1/out/src", "py/build/temp.linux-x86_64-3.11/csrc"):
         write(project / place / "k.o", (project / "k.o").read_bytes())
@@ -62,6 +75,8 @@ def test_objects_of_the_previous_pin(hooked):
     assert hooked.run(":").stderr.count("holds objects of CUDA 12.4") == 3
     assert "but 12.4 compiled k.o" in hooked.run("touch report.cu; make").stderr
     assert "compiled ./libk.a" in hooked.run("nvcc report.o -L. -lk").stderr
+    assert "compiled thin.a" in hooked.run(
+        "nvcc report.o -Xlinker --whole-archive,thin.a,--no-whole-archive").stderr
     hooked.run("rm r; make", env={"CUDAENV_STRICT": "true"}, status=2)
     assert not (project / "r").exists()
 
@@ -88,8 +103,8 @@ def test_under_isolate_the_loaders_cache_gives_no_other_toolkit(box):
     link(box.local / "cuda-13.2/lib64/libcudart.so.13", newer / "lib/libcudart.so.13")
     box.env["CUDAENV_SEARCH_PATH"] = str(provision.toolkit("12.4"))
     box.run("gcc", "-xc", "-", "-ldl", stdin="""#include <dlfcn.h>
-        int main() { return dlopen("libcudart.so.13", 1) ? 13 : dlopen("libcudart.so.12", 1) ? 12 : 1;
-        }""")
+        int main() { return dlopen("libcudart.so.13", 1) ? 13
+                            : dlopen("libcudart.so.12", 1) ? 12 : 1; }""")
     box.run("/sbin/ldconfig", "-X", "-i", "-C", "cache", "-f", "/dev/null",
             box.local / "cuda-13.2/lib64")
     assert box.run("unshare", "-Urm", "sh", "-c", """mount --bind cache /etc/ld.so.cache

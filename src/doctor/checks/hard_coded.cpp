@@ -14,7 +14,8 @@ namespace {
 /// The variables that lead to the home under the selection.
 Strings variables_of_pin(const Examination& seen) {
   Strings names;
-  for (const auto& [name, value] : activate(seen.resolution, seen.context, seen.index, {})) {
+  for (const auto& [name, value] :
+       activate(seen.resolution, seen.context, seen.index, compiler_libraries())) {
     if (value && !is_list_variable(name) && !is_flag_variable(name)) names.push_back(name);
   }
   return names;
