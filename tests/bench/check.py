@@ -16,12 +16,10 @@ def run(box):
             (box.cwd / f"{count}/{number // 100}").mkdir(parents=True, exist_ok=True)
             shutil.copy(box.cwd / "k.o", box.cwd / f"{count}/{number // 100}/{number}.o")
 
-    times = medians(box, {
-        "check, 2,000 objects": ["cudaenv", "check", "2000"],
-        "check, 20,000 objects": ["cudaenv", "check", "20000"],
-        "a loop of cuobjdump, 2,000 objects": [
-            "sh", "-c", f"for f in 2000/*/*.o; do {tools}/bin/cuobjdump --list-elf $f; done"]},
-        batches=3, runs=1)
+    loop = f"for f in 2000/*/*.o; do {tools}/bin/cuobjdump --list-elf $f; done"
+    times = medians(box, {f"check, {count} objects": ["cudaenv", "check", count]
+                          for count in (2000, 20000)}, batches=7, runs=5)
+    times |= medians(box, {"a loop of cuobjdump, 2000 objects": ["sh", "-c", loop]}, 3, runs=1)
     show(times)
     small, large, loop = times.values()
     judge("check / cuobjdump", small / loop, 0.1)
