@@ -14,8 +14,13 @@ void add_application(const std::string& component, const std::string& tree,
   merge_tree(tree, place, toolkit);
   if (on_windows) return;
   for (const auto& tool : words("ncu ncu-ui nv-nsight-cu-cli nsys nsys-ui")) {
-    for (const char* depth : {"", "*/", "*/*/", "*/*/*/"}) {
-      const Strings found = glob(place, depth + tool);
+    // The nsys scripts in `bin` are templates that NVIDIA's installer fills in.
+    const char* side = tool == "nsys" ? "target" : "host";
+    Strings directories =
+        words(tool.starts_with("nsys") ? cat(side, "-linux-*/ */*/", side, "-linux-*/") : "");
+    append(directories, {"", "*/", "*/*/", "*/*/*/"});
+    for (const auto& directory : directories) {
+      const Strings found = glob(place, directory + tool);
       const auto program = std::ranges::find_if(found, is_program);
       if (program == found.end()) continue;
       const std::string link = join_path(toolkit, "bin", tool);
@@ -72,6 +77,11 @@ void add_to_toolkit(const std::string& component, const std::string& tree,
       is_directory(join_path(toolkit, "lib64"))) {
     merge_tree(libraries, join_path(toolkit, "lib64"), toolkit);
     remove_tree(libraries);
+  }
+  // CMake's `-T cuda=DIRECTORY` looks for MSBuild's files in `extras`.
+  if (component == "visual_studio_integration" && is_directory(join_path(tree, component))) {
+    merge_tree(join_path(tree, component), join_path(toolkit, "extras", component), toolkit);
+    remove_tree(join_path(tree, component));
   }
   merge_tree(tree, toolkit, toolkit);
 }

@@ -52,6 +52,7 @@ constexpr auto items = std::to_array<CatalogueItem>({
     {"libcufile", on_request, "libcufile-dev"},
     {"libcudla", on_request},
     {"cuda_opencl", on_request, "cuda-opencl-dev"},
+    {"cuda_tileiras", on_request, "cuda-tileiras"},
     {"cudnn", on_request, "cudnn"},
     {"nccl", on_request, "nccl"},
 });

@@ -60,7 +60,10 @@ JsonValue ask(const InstallContext& install, const std::string& command, Strings
   if (answer.is_object()) result.err += "\n" + join(problems, "\n");
   const std::string message = cat("conda-forge: ", last_words(result));
   const std::string kind = answer["exception_name"].text();
-  if (answer["solver_problems"].exists() || contains(kind, "NotFound") ||
+  // mamba 1.x explains a failed solve in plain text, in spite of `--json`.
+  const bool says_so = contains(result.out, "Could not solve for environment") ||
+                       contains(result.out, "Encountered problems while solving");
+  if (says_so || answer["solver_problems"].exists() || contains(kind, "NotFound") ||
       contains(kind, "Unsatisfiable")) {
     throw NotFound(message);
   }

@@ -151,8 +151,9 @@ std::string download_text(const InstallContext& install, const std::string& url,
 
 std::uint64_t remote_size(const InstallContext& install, const std::string& url) {
   if (install.offline) return 0;
-  const std::string headers =
-      lower(run_child(install.program(curl_command(install, url, {"--head"}))).out);
+  const ChildResult reply = run_child(install.program(curl_command(install, url, {"--head"})));
+  if (reply.status != 0) return 0;  // the length would be an error page's
+  const std::string headers = lower(reply.out);
   const size_t last = headers.rfind("content-length:");
   if (last == std::string::npos || contains(headers.substr(last), "\nhttp/")) return 0;
   const auto size = parse_number(line_after(headers.substr(last), ":").value_or(""));

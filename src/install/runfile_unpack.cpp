@@ -10,7 +10,9 @@ namespace {
 
 /// A runfile is a makeself archive, and --noexec keeps it from starting what it holds.
 void extract(const InstallContext& install, const std::string& file, const std::string& target) {
-  Invocation shell = install.program({"sh", file, "--noexec", "--nox11", "--target", target});
+  // makeself up to 2.3.0 splits the target at spaces, which the root's path may have.
+  Invocation shell = install.program(
+      {"sh", file, "--noexec", "--nox11", "--target", std::string(base_name(target))});
   shell.variables.set("TMPDIR", parent_of(target));
   const ChildResult result = run_child(shell, {.directory = parent_of(target)});
   if (result.status != 0 || !is_directory(target)) {
@@ -35,6 +37,11 @@ void merge_builds(const std::string& builds, const std::string& toolkit) {
     } else if (wanted) {
       merge_tree(join_path(builds, name), toolkit, toolkit);
     }
+  }
+  // The launcher of compute-sanitizer.
+  if (const std::string launchers = join_path(builds, "integration/Sanitizer");
+      is_directory(launchers)) {
+    merge_tree(launchers, join_path(toolkit, "bin"), toolkit);
   }
 }
 

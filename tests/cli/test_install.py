@@ -221,3 +221,21 @@ def test_a_link_to_another_roots_home_outlasts_its_growing(site):
     site.run("cudaenv", "link", site.top / "admin/versions/12.3.2", "site")
     site.run("cudaenv", "install", "12.3", "--with", "gdb", env=admin)
     assert site.run("nvcc", "+site").stdout == "nvcc 12.3.107\n"
+
+
+@pytest.mark.parametrize("inner", ["nsight-systems/2024.1", "."])
+def test_components_whose_archives_have_a_shape_of_their_own(box, mirror, inner):
+    names = ("cuda_nvcc", "nsight_systems", "visual_studio_integration", "cuda_tileiras")
+    nvcc, nsight, studio, tiles = trees = [mirror.tree(name, "13.1.80") for name in names]
+    standins.compiler(nvcc, "13.1.80")
+    standins.headers(nvcc / "include", "13.1.80")
+    for tool, place in (("nsys", "target-linux-x64"), ("nsys-ui", "host-linux-x64")):
+        standins.tool(nsight / "bin" / tool, "0.0")
+        standins.tool(nsight / inner / place / tool, "2024.1")
+    write(studio / "visual_studio_integration/MSBuildExtensions/CUDA.props", "")
+    standins.tool(tiles / "bin/tileiras", "13.1.80")
+    mirror.publish("13.1.0", trees)
+    box.run("cudaenv", "install", "13.1", "--profile", "full", "--with", "tileiras", "--yes")
+    assert box.out("cudaenv", "exec", "+13.1", "sh", "-c", "nsys; nsys-ui; tileiras").split()[
+        1::2] == ["2024.1", "2024.1", "13.1.80"]
+    assert box.home_of("13.1.0/extras/visual_studio_integration/MSBuildExtensions").is_dir()

@@ -1,6 +1,7 @@
 """Installing when the server, the archive, the disk or the process fails."""
 import io
 import itertools
+import json
 import os
 import shutil
 import subprocess
@@ -184,3 +185,14 @@ def test_another_source_is_tried_only_when_the_user_chose_none(site):
         assert "cannot download http://127.0.0.1:9/cuda" in message and "secret" not in message
     assert "conda-forge is used instead" in site.fails(*INSTALL)
     assert (site.top / "fell-back").exists()
+
+
+def test_a_failed_solve_that_mamba_1_explains_in_plain_text_drops_an_optional_package(box):
+    package = dict(name="cuda-nvcc-tools", version="12.4.131", build="h0", sha256="a" * 64, size=1)
+    script(box.top / "bin/mamba", f"""case $* in
+        search*) echo '{json.dumps({"result": {"pkgs": [package]}})}' ;;
+        *libnpp*) echo 'Encountered problems while solving:'; exit 1 ;;
+        *) echo '{json.dumps({"actions": {"LINK": [package]}})}' ;; esac""")
+    box.env["PATH"] = f"{box.prefix}/bin:{box.top}/bin"
+    assert "conda-forge has no libnpp-dev" in box.run(
+        "cudaenv", "install", "12.4", "--source", "conda-forge", "--dry-run").stderr

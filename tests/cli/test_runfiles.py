@@ -11,7 +11,7 @@ from support.sandbox import link, script, write
 HEADER = """#!/bin/sh
 [ "$1 $2 $3" = "--noexec --nox11 --target" ] || { touch "$HOME/installer-ran"; exit 1; }
 case $TMPDIR in "$HOME"/*) ;; *) exit 1 ;; esac
-mkdir "$4" && tail -n +5 "$0" | tar -xz -C "$4"; exit
+mkdir $4 && tail -n +5 "$0" | tar -xz -C $4; exit
 """
 
 
@@ -44,6 +44,7 @@ def with_components(top, version):
         write(top / f"builds/{name}/targets/{standins.TARGET}/{file}", "\n")
         link(top / f"builds/{name}/include", f"targets/{standins.TARGET}/include")
         link(top / f"builds/{name}/lib64", f"targets/{standins.TARGET}/lib")
+    standins.tool(top / "builds/integration/Sanitizer/compute-sanitizer", "11.2.152")
     write(top / "builds/cuda_samples/NVIDIA-sample", "")
     write(top / "builds/NVIDIA-Linux-x86_64-460.32.run", "driver")
 
@@ -68,6 +69,20 @@ def test_each_generation(box, mirror, version, fill):
         assert (box.home_of(version) / part).exists()
     assert not (box.home / "installer-ran").exists()
     assert not list(box.root.glob("toolkits/**/NVIDIA*")) + list(box.root.glob("toolkits/**/*.pl"))
+
+
+def test_a_root_with_a_space_gets_the_sanitizers_launcher(box, mirror):
+    box.env["CUDAENV_ROOT"] = box.root = box.home / "my root"
+    publish(box, mirror, "11.2.2", with_components)
+    box.run("cudaenv", "install", "11.2", "--yes")
+    assert box.out("cudaenv", "exec", "+11.2", "compute-sanitizer") == "compute-sanitizer 11.2.152"
+
+
+def test_a_server_that_refuses_head_does_not_limit_the_download(box, mirror):
+    publish(box, mirror, "10.0.130", with_perl_installer)
+    mirror.answers_head = False
+    box.run("cudaenv", "install", "10.0", "--yes")
+    assert box.names() == ["10.0.130"]
 
 
 def test_the_licence_is_asked_before_the_download(box, mirror):
@@ -106,9 +121,9 @@ def test_a_runfile_that_the_user_has(box, mirror):
 
 
 def test_a_runfile_with_no_known_checksum(box):
-    with_one_build(box.top / "outer", "10.1.105")
-    path = makeself(box.top / "outer", box.cwd / "cuda_10.1.105_418.39_linux.run")
+    with_one_build(box.top / "outer", "10.1.106")
+    path = makeself(box.top / "outer", box.cwd / "cuda_10.1.106_418.39_linux.run")
     assert "is not verified" in box.run("cudaenv", "install", "--from", path, "--yes").stderr
-    assert box.names() == ["10.1.105"]
+    assert box.names() == ["10.1.106"]
     assert "cannot tell which" in box.fails("cudaenv", "install", "--from", write(box.cwd / "x",
                                                                                   ""))

@@ -18,7 +18,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
         pass
 
     def do_HEAD(self):
-        self.do_GET()
+        return self.do_GET() if self.server.mirror.answers_head else self.send_error(405)
 
     def do_GET(self):
         mirror = self.server.mirror
@@ -58,7 +58,7 @@ class Mirror:
         self.work = top.with_name(top.name + "-trees")
         self.requests = []
         self.faults = {}
-        self.ranges = self.lengths = True
+        self.ranges = self.lengths = self.answers_head = True
         self.stalled, self.released = threading.Event(), threading.Event()
         self.server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.server.mirror = self
