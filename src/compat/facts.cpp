@@ -62,7 +62,7 @@ Facts load() {
   for (const auto& node : *table["glibc"].as_array()) {
     const View row(node);
     all.glibc.push_back({range_of(row["glibc"]), range_of(row["cuda"]),
-                         row["function"].value_or(""), row["symptom"].value_or(""),
+                         words(row["functions"].value_or("")), row["symptom"].value_or(""),
                          row["unverified"].value_or(false)});
   }
   each(table["ptx"], [&](const std::string& key, View value) {

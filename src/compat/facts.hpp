@@ -55,7 +55,7 @@ struct MatlabFacts {
 struct GlibcClash {
   Range glibc;
   Range cuda;
-  std::string function;  ///< the declaration that people patch, if that cures it
+  Strings functions;  ///< those that both declare, if that is the clash
   std::string symptom;
   bool unverified = false;
 };

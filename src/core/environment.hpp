@@ -15,6 +15,8 @@ namespace cudaenv {
 /// Where a home keeps its pkg-config files, and its directories with only some of its libraries.
 inline constexpr std::string_view pkg_config_directory = "pkg-config";
 inline constexpr std::string_view library_sets_directory = ".libraries";
+/// Where it keeps the header that nvcc reads ahead of glibc's.
+inline constexpr std::string_view glibc_directory = "glibc";
 
 /// Where toolkits keep the libraries that programs load, `lib64` first.
 inline constexpr std::array<std::string_view, 3> library_directories{"lib64", "nvvm/lib64",

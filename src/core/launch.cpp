@@ -122,6 +122,13 @@ void add_nvcc_path(const std::string& home, const HostGcc& host, Variables& vari
   variables.set("PATH", join_list(path));
 }
 
+/// Not through nvcc's flags or profile, from which CMake learns where the toolkit's headers are.
+void add_glibc_directory(const std::string& home, Variables& variables) {
+  Strings path = split_list(variables.get("CPLUS_INCLUDE_PATH"));
+  path.push_back(join_path(home, glibc_directory));
+  variables.set("CPLUS_INCLUDE_PATH", join_list(path));
+}
+
 }  // namespace
 
 bool is_whole_shim(const std::string& path) {
@@ -222,6 +229,7 @@ Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& cont
           cat("run `cudaenv host-compiler +", index.selector(entry), " --unset`"));
     }
     add_nvcc_path(index.home(entry->name), host, variables);
+    add_glibc_directory(index.home(entry->name), variables);
   }
   const bool afterwards =
       !(warnings.empty() && mixes.empty()) && (has(arguments, "--version") || has(arguments, "-V"));

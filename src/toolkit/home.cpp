@@ -10,6 +10,7 @@
 #include "platform/tree.hpp"
 #include "probe/host_compiler.hpp"
 #include "toolkit/cuda_files.hpp"
+#include "toolkit/glibc_header.hpp"
 #include "toolkit/old_home.hpp"
 #include "toolkit/pkg_config.hpp"
 #include "toolkit/tree_sync.hpp"
@@ -112,6 +113,7 @@ TreePlan plan_home(const Root& root, const Entry& entry, const Contents& content
     plan.add_link(join_path("targets", target, "lib"), "../../lib64");
   }
   add_pkg_config_files(plan, entry, contents);
+  add_glibc_header(plan, entry);
   // Meson passes over a toolkit that has no version.txt.
   plan.add_text("version.txt", cat("CUDA Version ", entry.version.str(), "\n"));
   plan.add_text("version.json", version_json(entry));

@@ -113,8 +113,9 @@ def no_gcc(box, ill):
 def new_glibc(box, ill):
     top = toolkit(box, "12.9.86")
     write(box.system / "usr/include/features.h", "#define\t__GLIBC_MINOR__\t41\n")
-    write(top / "include/crt/math_functions.h",
-          f"extern double   sinpi(double x){'' if ill else ' noexcept (true)'};")
+    link(box.local / "cuda", top)
+    if ill:  # a home has the cure, and the machine's own toolkit has no home in use
+        write(box.cwd / ".cuda-version", "system")
 
 
 def old_driver(box, ill):
@@ -237,7 +238,7 @@ def lock(box, ill):
     (ccache_without_hook, "ccache", "warning", "compiler_check"),
     (gcc_too_new, "host-compiler", "error", "g++-12"),
     (no_gcc, "host-compiler", "error", "no host compiler"),
-    (new_glibc, "glibc", "error", "without such a clash is 13.0"),
+    (new_glibc, "glibc", "error", "cudaenv local 12.9"),
     (old_driver, "driver", "error", "newest toolkit that fits is 12.4"),
     (minor_compatibility, "driver", "warning", "PTX cannot be compiled at run time"),
     (two_numbers, "driver", "note", "nvidia-smi says CUDA 12.2 and nvcc says 11.3"),

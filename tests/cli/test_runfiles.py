@@ -91,9 +91,32 @@ def test_the_licence_is_asked_before_the_download(box, mirror):
     assert "licence" in message and "--yes" in message and "B to download" in message
     assert not list(box.root.glob("cache/downloads/*"))
     box.run("cudaenv", "install", "10.0", stdin="yes\n")
-    mirror.cudnn("8.5.0", 10, 11)
-    box.run("cudaenv", "install", "10.0", "--with", "cudnn")
-    assert box.home_of("10.0.130/lib64/libcudnn.so").read_text() == "8.5.0 for 10"
+    assert box.names() == ["10.0.130"]
+
+
+@pytest.mark.skipif(PLATFORM != "linux-x86_64", reason="NVIDIA made these for x86-64 only")
+@pytest.mark.parametrize("version, cudnn", [
+    ("9.2.88", "7.6.5.32"), ("10.0.130", "7.6.5.32"), ("10.1.243", "8.0.5.39"),
+    ("10.2.89", "8.7.0.7"), ("11.2.2", "8.9.7.7")])
+def test_each_old_toolkit_gets_its_own_cudnn(box, mirror, version, cudnn):
+    publish(box, mirror, version, with_one_build)
+    for label, *majors in (("8.7.0", 10, 11), ("8.9.7", 11), ("9.1.0", 11)):
+        mirror.cudnn(label, *majors)
+    write(box.cwd / ".cuda-version", version)
+    box.run("cudaenv", "lock", "--with", "cudnn")
+    assert f'"{cudnn}"' in (box.cwd / "cuda.lock").read_text()
+    if version == "10.0.130":
+        write(mirror.top / "redist/cudnn/v7.6.5/cudnn-10.0-linux-x64-v7.6.5.32.tgz", "other")
+        assert "expected: 28355e395f0b" in box.fails("cudaenv", "install", "--yes")
+        assert "only 7.6.5.32" in box.fails("cudaenv", "install", version, "--with", "cudnn=8.7",
+                                            cwd=box.top)
+
+
+def test_a_runfile_toolkit_takes_an_archive_of_cudnn(box, mirror):
+    publish(box, mirror, "10.2.89", with_one_build)
+    mirror.cudnn("8.7.0", 10, 11)
+    box.run("cudaenv", "install", "10.2", "--with", "cudnn", "--yes")
+    assert box.home_of("10.2.89/lib64/libcudnn.so").read_text() == "8.7.0 for 10"
 
 
 def test_a_lock_for_a_runfile(box, mirror):

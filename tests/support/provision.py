@@ -2,6 +2,7 @@
 import contextlib
 import fcntl
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -74,7 +75,7 @@ def toolkit(version):
                  "cuda-driver-dev", "libcurand-dev", f"cuda-version={version}")
 
 
-def debian(name, *packages):
+def debian(name, *packages, suite=None):
     """Debian packages, unpacked and not installed. Uses the machine's mirrors, with non-free."""
     def make(directory):
         apt = directory / "apt"
@@ -83,6 +84,7 @@ def debian(name, *packages):
         for source in Path("/etc/apt").glob("**/*"):
             if source.suffix in (".list", ".sources"):
                 text = source.read_text().replace(" main", " main non-free")
+                text = re.sub(r"(?<![-\w])(bullseye|bookworm|trixie)\b", suite or r"\1", text)
                 (apt / "sources" / source.name).write_text(text)
         apt_get = [program("apt-get"), "-o", "Dir::Etc::sourcelist=/dev/null",
                    "-o", f"Dir::Etc::sourceparts={apt}/sources",

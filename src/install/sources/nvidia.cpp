@@ -5,6 +5,7 @@
 #include "core/log.hpp"
 #include "install/archive.hpp"
 #include "install/cache.hpp"
+#include "install/cudnn.hpp"
 #include "install/manifest.hpp"
 #include "install/merge.hpp"
 #include "install/pipeline.hpp"
@@ -107,37 +108,6 @@ Recipe find_release(const InstallContext& install, const ReleaseQuery& query) {
     runfile.size = remote_size(install, runfile.url);
   }
   return recipe;
-}
-
-/// The newest that starts with `wanted` and was built for the toolkit's major.
-Component find_cudnn(const InstallContext& install, const Recipe& recipe, const Version& wanted,
-                     const Component* fixed) {
-  std::vector<Version> candidates;
-  if (fixed != nullptr) {
-    candidates = {Version::or_empty(fixed->edition)};
-  } else {
-    candidates = listed_releases(install, "cudnn");
-    if (candidates.empty() && wanted.size() >= 3) candidates = {wanted.first(3)};
-  }
-  for (auto release = candidates.rbegin(); release != candidates.rend(); ++release) {
-    if (!release->starts_with(wanted.first(3))) continue;
-    try {
-      for (auto& found :
-           manifest_components(install, "cudnn", *release, recipe.platform, recipe.release[0])) {
-        found.edition = release->str();
-        if (found.name == "cudnn" && (wanted.size() <= 3 || found.version == wanted.str())) {
-          return found;
-        }
-      }
-    } catch (const NotFound& error) {
-      log::debug(error.what());
-    }
-  }
-  throw NotFound(cat("the source `nvidia` has no cuDNN ", wanted.str(), wanted.empty() ? "" : " ",
-                     "for CUDA ", std::to_string(recipe.release[0]), " on ", recipe.platform),
-                 candidates.empty()
-                     ? "the mirror lists none; name a release, as in `--with cudnn=9.1.0`"
-                     : "leave the version out to get the newest that fits");
 }
 
 Recipe recipe(const InstallContext& install, const ReleaseQuery& query) {
