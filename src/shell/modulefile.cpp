@@ -41,6 +41,7 @@ std::string modulefile(const Entry& entry, const Index& index, std::string_view 
   // A modulefile cannot know of the wheels of whoever loads it, so `auto` counts as `always`.
   const auto choice = provide_libraries(resolution, context, index,
                                         library_rule == "auto" ? "always" : library_rule);
+  if (choice.fault) throw Error(*choice.fault);  // a file outlasts it
   for (const auto& [name, value] : activate(resolution, context, index, choice.libraries)) {
     Strings parts = split_list(value.value_or(""));
     // The shims belong to each user's own root.

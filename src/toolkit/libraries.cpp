@@ -203,6 +203,7 @@ LibraryChoice choose_libraries(const Resolution& resolution, const Context& cont
       choice = std::move(chooser.choice);
     } catch (const FileError& error) {
       leave_all_out(choice, error.what());
+      choice.fault = error;
     }
   }
   // JAX takes CUDA_ROOT ahead of its own wheels, whatever their version.
@@ -230,6 +231,7 @@ LibraryChoice provide_libraries(const Resolution& resolution, const Context& con
     }
   } catch (const Error& error) {
     leave_all_out(choice, error.what());
+    choice.fault = error;
   }
   if (!choice.left_out.empty()) log::debug(describe_left_out(choice.left_out));
   return choice;

@@ -22,6 +22,7 @@ struct LibraryChoice {
   Strings watched{};  ///< the paths whose change may change the choice
   /// If only some libraries are to be had: each one's name, and its path in the home.
   std::map<std::string, std::string> subset{};
+  std::optional<Error> fault{};  ///< a failure that may pass, for which all are left out
 };
 
 /// Applies the setting `library_path`, and writes nothing. Under `auto`, programs get the home's

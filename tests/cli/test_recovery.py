@@ -54,13 +54,14 @@ def test_managers_that_start_together_agree(box):
 
 
 @pytest.mark.crowded
-def test_a_manager_killed_at_each_rename_leaves_whole_homes(machine):
+@pytest.mark.parametrize("stride", [11, pytest.param(1, marks=pytest.mark.full)])
+def test_a_manager_killed_at_each_rename_leaves_whole_homes(machine, stride):
     machine.run("cudaenv", "global", "12.3")
     saved = machine.top / "saved"
     subprocess.run(["cp", "-a", machine.root, saved], check=True)
     standins.conda(machine.home / "miniconda3", "12.4.131")
     standins.classic(machine.local / "cuda-12.3", "12.3.200", tools=["new"])
-    for step in itertools.count(1):
+    for step in itertools.count(1, stride):
         result = machine.run(provision.program("strace"), "-o", "/dev/null", "-e",
                              f"inject=/^rename:signal=KILL:when={step}", "cudaenv", "rehash",
                              status=None)
