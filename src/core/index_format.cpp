@@ -127,7 +127,7 @@ std::optional<Index> parse_index(const Root& root, std::string_view content,
   while (!body->empty()) {
     std::string_view line = take(*body, '\n');
     const std::string_view record = take(line, '\t');
-    if (record == "root") {
+    if (record == "root" && index.entries.empty()) {
       take(line, '\t');  // in format 1, the stamp of the shims
       index.root_spellings = take_list(line);
       index.searched = take_list(line);
