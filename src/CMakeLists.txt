@@ -14,7 +14,8 @@ cudaenv_library(cli cudaenv_shell cudaenv_doctor PRIVATE third_party_cxxopts thi
 target_sources(cudaenv_platform PRIVATE platform/sha256_${CUDAENV_SHA256}.cpp)
 target_sources(cudaenv_binary PRIVATE binary/decompress_${CUDAENV_DECOMPRESS}.cpp)
 
-cudaenv_embed(cudaenv_compat compat/facts.toml compat/releases.toml)
+cudaenv_embed(cudaenv_compat compat/facts.toml compat/frameworks.toml compat/releases.toml)
+cudaenv_embed(cudaenv_toolkit toolkit/conda-gcc.sh)
 cudaenv_embed(cudaenv_doctor doctor/trial.cu)
 cudaenv_embed(cudaenv_install install/runfiles.toml)
 file(GLOB shell_scripts CONFIGURE_DEPENDS shell/scripts/init.* ../completions/*)

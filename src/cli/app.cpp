@@ -1,5 +1,7 @@
 #include "cli/app.hpp"
 
+#include <utility>
+
 #include "core/fingerprint.hpp"
 #include "core/installation.hpp"
 #include "core/launch.hpp"
@@ -38,43 +40,43 @@ const Context& App::context() {
 const Settings& App::settings() {
   if (!settings_) {
     settings_stamp_ = stamp_of({root().config_file()});
-    settings_ = Settings::load(context());
+    settings_ = Settings::load(context(), settings_fault_);
   }
+  if (settings_fault_ && !is_tolerant_) throw Error(*settings_fault_);
   return *settings_;
 }
 
 std::optional<Error> App::tolerate_broken_settings() {
-  const Context& context = this->context();
-  try {
-    settings();
-    return std::nullopt;
-  } catch (const Error& error) {
-    settings_ = Settings::salvage(context);
-    settings_broken_ = true;
-    return error;
-  }
+  is_tolerant_ = true;
+  settings();
+  return settings_fault_;
 }
 
 RefreshOptions App::refresh_options(const SurveyOptions& survey) {
   const Setting& setting = settings()["search_path"];
   RefreshOptions options{survey};
   // A broken file may hold a search path, and guessing the usual places would add unwanted homes.
-  if (!settings_broken_ || !setting.value.empty()) {
+  if (!settings_fault_ || !setting.value.empty()) {
     options.search_path = context().directories_in(setting.value);
   }
-  if (!settings_broken_ && setting.set_by != search_path_variable) {
+  if (!settings_fault_ && setting.set_by != search_path_variable) {
     options.configured = {settings_stamp_, setting.value};
   }
   return options;
 }
 
 const Index& App::index(const std::optional<Request>& wanted) {
+  // The home of a toolkit with add-ons is made only when it is asked for.
+  if (wanted && !wanted->add_ons.empty() && std::exchange(combined_, wanted) != wanted) {
+    index_.reset();
+  }
   return index_ ? *index_ : index_.emplace(refresh(context(), refresh_options({.wanted = wanted})));
 }
 
 const Index& App::update(Depth depth) {
   RefreshOptions options = refresh_options({.depth = depth});
   options.patience.reset();
+  combined_.reset();
   return index_.emplace(refresh(context(), options));
 }
 

@@ -33,7 +33,8 @@ class App {
   std::optional<Error> tolerate_broken_settings();
 
   /// Discovers the toolkits on first use. Like all that only reads or runs, it makes do with the
-  /// existing homes if the root cannot be written. With `wanted` it waits for no other home.
+  /// existing homes if the root cannot be written. With `wanted` it waits for no other home, and if
+  /// that has add-ons, references to an earlier index end.
   const Index& index(const std::optional<Request>& wanted = std::nullopt);
   /// For commands that change the root: discovers again, and throws unless the result is written.
   /// References to the previous index and its entries end here.
@@ -60,7 +61,9 @@ class App {
   Context context_;
   std::optional<Settings> settings_;
   std::string settings_stamp_;
-  bool settings_broken_ = false;
+  std::optional<Error> settings_fault_;
+  bool is_tolerant_ = false;
+  std::optional<Request> combined_;
   std::optional<Index> index_;
 };
 

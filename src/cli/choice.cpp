@@ -1,11 +1,14 @@
 #include "cli/choice.hpp"
 
 #include "cli/for_flag.hpp"
+#include "cli/prompt.hpp"
+#include "cli/trial.hpp"
 #include "compat/host_config.hpp"
 #include "core/launch.hpp"
 #include "core/log.hpp"
 #include "core/pin.hpp"
 #include "doctor/host_compiler.hpp"
+#include "install/gcc.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "platform/tree.hpp"
@@ -16,22 +19,32 @@ namespace cudaenv {
 namespace {
 
 /// X.Y, unless on this machine that would select a toolkit that does not fit.
-Request request_for_targets(App& app, const Arguments& arguments, const Request& request) {
+Request request_for_targets(App& app, const Arguments& arguments, const Request& request,
+                            bool may_be_missing) {
   const Index& index = app.index();
   const std::vector<Target> targets = targets_of(app, arguments);
-  if (arguments.has("force") && newest_installed_fit(targets, request, index) == nullptr) {
-    return by_number(choose_known_for(targets, request));
+  if (may_be_missing && newest_installed_fit(targets, request, index) == nullptr) {
+    return choose_known_for(targets, request);
   }
   const Entry& entry = choose_for(targets, request, index);
-  Request series = by_number(entry.version.series());
-  return index.find(series) == &entry ? series : index.request_for(entry);
+  const Request series = by_number(entry.version.series());
+  return with_add_ons_for(targets, index.find(series) == &entry ? series : index.request_for(entry),
+                          request);
 }
 
-}  // namespace
+/// Whether anything that can be fetched is missing.
+bool lacks_something(App& app, const Request& request) {
+  const Index& index = app.index(request);
+  const Entry* entry = index.find(request);
+  if (entry == nullptr) {
+    return request.kind != Request::Kind::name || index.find(request.without_add_ons()) != nullptr;
+  }
+  const Version gcc =
+      index.is_usable(*entry) ? missing_gcc(*entry, app.context(), index) : Version{};
+  return !gcc.empty() && !lack_of_gcc(entry->version, gcc);
+}
 
-void warn_if_unfit(App& app, const Choice& choice) {
-  if (choice.entry == nullptr) return;
-  const Entry& entry = *choice.entry;
+void warn_if_unfit(App& app, const Entry& entry) {
   if (const auto error = with_shims_checked({.entry = &entry}, app.index()).error) {
     log::warn(*error);
   }
@@ -40,7 +53,6 @@ void warn_if_unfit(App& app, const Choice& choice) {
     log::warn(verdict.reason,
               "that is fine on a build machine; `--for driver` chooses one that runs here");
   }
-
   // The table alone is not reason enough to disturb the user.
   if (on_windows || parse_host_config(host_config_of(entry, app.context())).gcc.empty()) return;
   if (const auto finding = examine_host_compiler(app.context(), app.index(), entry, true).finding) {
@@ -48,30 +60,78 @@ void warn_if_unfit(App& app, const Choice& choice) {
   }
 }
 
+void warn_if_ineffective(App& app) {
+  const Variables& variables = app.context().variables;
+  if (const std::string value = variables.get(version_variable); !value.empty()) {
+    log::warn(cat(version_variable, " is set to ", value, " and overrides this choice here"),
+              cat("run `cudaenv shell --unset`, or unset ", version_variable));
+  }
+  // Scripts that only use `exec` or `env` have no need of the shims.
+  if (is_terminal(Stream::err) && !app.index().is_on_path(variables)) {
+    log::warn("cudaenv's shims are not on PATH, so `nvcc` will not follow this choice",
+              "run `cudaenv init`");
+  }
+}
+
+}  // namespace
+
 std::vector<Flag> choice_flags() {
   return {for_flag(),
           {.name = "unset", .help = "remove the selection"},
           {.name = "force", .help = "accept a version that is not installed", .letter = 'f'}};
 }
 
-std::optional<Choice> read_choice(App& app, const Arguments& arguments) {
+std::vector<Flag> installing_choice_flags() {
+  std::vector<Flag> flags = choice_flags();
+  append(flags,
+         {{"install", "first get the toolkit, the add-ons and the gcc that it lacks"}, yes_flag()});
+  return flags;
+}
+
+std::optional<Choice> read_choice(App& app, const Arguments& arguments,
+                                  std::optional<Locks> locks) {
   const auto typed = arguments.operand(0);
   if (!typed && !arguments.has("for")) return std::nullopt;
   if (arguments.has("unset")) throw Error("`--unset` takes no version");
-
+  const bool offers =
+      locks && !arguments.has("force") && is_terminal(Stream::in) && is_terminal(Stream::err);
   Choice choice{parse_request(typed.value_or("latest"))};
-  if (arguments.has("for")) choice.request = request_for_targets(app, arguments, choice.request);
+  if (arguments.has("for")) {
+    choice.request =
+        request_for_targets(app, arguments, choice.request,
+                            offers || arguments.has("force") || arguments.has("install"));
+  }
+  if (locks && choice.request.kind != Request::Kind::system &&
+      (arguments.has("install") || (offers && lacks_something(app, choice.request)))) {
+    if (!arguments.has("install")) {
+      log::info(cat(choice.request.str(), " needs more than this machine has"),
+                "`--force` selects it as it is");
+    }
+    choice.got =
+        complete_selection(app, arguments, {choice.request, Selection::Source::argument}, *locks);
+  }
   const Resolution resolution = app.resolve(choice.request);
   if (!arguments.has("force") || choice.request.kind == Request::Kind::latest) resolution.require();
   if (resolution.error) log::warn(*resolution.error);
   choice.entry = resolution.entry;
   if (choice.entry == nullptr) return choice;
   if (choice.request.kind == Request::Kind::latest) {
-    choice.request = by_number(choice.entry->version.series());
+    choice.request.kind = Request::Kind::number;
+    choice.request.number = choice.entry->version.series();
   } else if (choice.request.kind == Request::Kind::name) {
-    choice.request.name = choice.entry->name;
+    choice.request.name = choice.entry->plain_name();
+    if (choice.entry->add_ons.empty()) {
+      choice.request.add_ons.clear();  // they were part of its name
+    }
   }
   return choice;
+}
+
+void complete_stored(App& app, const Arguments& arguments, const Selection& stored, Locks locks) {
+  Choice choice{.request = stored.request,
+                .got = complete_selection(app, arguments, stored, locks)};
+  choice.entry = app.resolve(stored).require();
+  follow_up(app, choice);
 }
 
 std::optional<Selection> nearest_pin(App& app) {
@@ -100,17 +160,17 @@ void store_request(const std::string& path, const std::optional<Request>& reques
               "remove the file yourself, or select `system` in it");
 }
 
-void warn_if_ineffective(App& app) {
-  const Variables& variables = app.context().variables;
-  if (const std::string value = variables.get(version_variable); !value.empty()) {
-    log::warn(cat(version_variable, " is set to ", value, " and overrides this choice here"),
-              cat("run `cudaenv shell --unset`, or unset ", version_variable));
-  }
-  // Scripts that only use `exec` or `env` have no need of the shims.
-  if (is_terminal(Stream::err) && !app.index().is_on_path(variables)) {
-    log::warn("cudaenv's shims are not on PATH, so `nvcc` will not follow this choice",
-              "run `cudaenv init`");
-  }
+void follow_up(App& app, const Choice& choice) {
+  warn_if_ineffective(app);
+  if (choice.entry == nullptr) return;
+  warn_if_unfit(app, *choice.entry);
+  if (choice.got.empty()) return;
+  try_kernel(app, {choice.request, Selection::Source::argument});
+  log::info(cat("got ", listed(choice.got), ", and selected ", choice.request.str()),
+            app.index().is_on_path(app.context().variables)
+                ? "build as usual, as in `nvcc add.cu -o add`"
+                : "run `cudaenv init --install` and open a new shell, or build with `cudaenv exec "
+                  "COMMAND`");
 }
 
 }  // namespace cudaenv

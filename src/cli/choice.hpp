@@ -5,19 +5,26 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/getting.hpp"
 
 // What `local`, `global` and `shell` have in common.
 namespace cudaenv {
 
 std::vector<Flag> choice_flags();
+/// The same with `--install` and `--yes`.
+std::vector<Flag> installing_choice_flags();
 
 struct Choice {
   Request request;               ///< as it is to be written
   const Entry* entry = nullptr;  ///< null for `system`, and for what `--force` let through
+  Strings got{};                 ///< what was installed for it
 };
 
 /// Nothing if the command line chooses no version. Throws if it chooses one that is not installed.
-std::optional<Choice> read_choice(App& app, const Arguments& arguments);
+/// With `locks`, it first gets what that lacks, under `--install` or if the user at a terminal
+/// agrees.
+std::optional<Choice> read_choice(App& app, const Arguments& arguments,
+                                  std::optional<Locks> locks = {});
 
 /// The nearest pin, whatever overrides it. Prints the warnings.
 std::optional<Selection> nearest_pin(App& app);
@@ -25,10 +32,11 @@ std::optional<Selection> nearest_pin(App& app);
 /// Writes the version into a pin or the global file, or takes it out. Other tools' lines stay.
 void store_request(const std::string& path, const std::optional<Request>& request);
 
-/// Warns if the toolkit cannot run on this machine's driver, or has no host compiler.
-void warn_if_unfit(App& app, const Choice& choice);
+/// For `--install` with no version: gets what the stored selection lacks.
+void complete_stored(App& app, const Arguments& arguments, const Selection& stored, Locks locks);
 
-/// Warns of whatever will keep a stored choice from taking effect in this shell.
-void warn_if_ineffective(App& app);
+/// Warns of whatever stands between a stored choice and a built kernel. If anything was installed
+/// for it, builds one and says what is next.
+void follow_up(App& app, const Choice& choice);
 
 }  // namespace cudaenv

@@ -5,25 +5,42 @@
 namespace cudaenv {
 
 Flag for_flag() {
-  return {"for", "choose for matlab[=R2019a], torch, clang[=19], driver[=470.57] or gpu[=sm_70]",
-          "TARGET", [](App&) { return words("clang driver gpu matlab torch"); }};
+  return {"for",
+          "choose for project, torch, tensorflow, jax, cupy, matlab, clang, driver or gpu, or as "
+          "in matlab=R2019a",
+          "TARGET", [](App&) { return target_kinds(); }};
 }
 
 std::vector<Target> targets_of(App& app, const Arguments& arguments) {
   return read_targets(arguments.values("for"), app.context());
 }
 
+Request with_add_ons_for(const std::vector<Target>& targets, Request chosen, const Request& typed) {
+  chosen.add_ons = typed.add_ons;
+  for (const auto& target : targets) {
+    for (const auto& add_on : target.add_ons) {
+      if (std::ranges::count(chosen.add_ons, add_on.name, &AddOn::name) == 0) {
+        chosen.add_ons.push_back(add_on);
+      }
+    }
+  }
+  std::ranges::sort(chosen.add_ons, {}, &AddOn::name);
+  return chosen;
+}
+
 const Entry& choose_for(const std::vector<Target>& targets, const Request& request,
                         const Index& index) {
   const Entry* entry = newest_installed_fit(targets, request, index);
   if (entry == nullptr) {
-    const std::string known = newest_known_fit(targets, request.number).str();
+    const std::string known =
+        with_add_ons_for(targets, by_number(newest_known_fit(targets, request.number)), request)
+            .str();
     const bool needs_headers =
         std::ranges::any_of(targets, [](auto& each) { return !each.header.empty(); });
     // One that only draws a warning may be good enough, and that is the user's to decide.
     Strings rows{cat("no installed toolkit fits ", describe_targets(targets))};
     for (const auto& other : index.entries) {
-      if (!other.matches(request) || !index.is_usable(other)) continue;
+      if (!other.matches(request.without_add_ons()) || !index.is_usable(other)) continue;
       rows.push_back(cat(other.name, ": ", objection_to(other, targets, index, Severity::note)));
     }
     throw Error(join(rows, "\n"),
@@ -34,12 +51,12 @@ const Entry& choose_for(const std::vector<Target>& targets, const Request& reque
   return *entry;
 }
 
-Version choose_known_for(const std::vector<Target>& targets, const Request& request) {
+Request choose_known_for(const std::vector<Target>& targets, const Request& request) {
   const Version known = newest_known_fit(targets, request.number);
   if (!targets.empty()) {
     log::info(cat(known.str(), " is the newest toolkit that fits ", describe_targets(targets)));
   }
-  return known;
+  return with_add_ons_for(targets, by_number(known), request);
 }
 
 }  // namespace cudaenv

@@ -28,9 +28,9 @@ std::optional<FoundLock> find_lock(App& app, const Arguments& arguments, const S
   }
   if (!lock->answers(asked.request)) {
     throw Error(cat("the pin differs from the lock: ", *pin, " asks for ", asked.request.str(),
-                    ", but ", path, " is for ", lock->release.str()),
-                cat("run `cudaenv lock` to follow the pin, or `cudaenv local ", lock->release.str(),
-                    "` to follow the lock"));
+                    ", but ", path, " is for ", lock->request().str()),
+                cat("run `cudaenv lock` to follow the pin, or `cudaenv local ",
+                    lock->request().str(), "` to follow the lock"));
   }
   return FoundLock{*lock, path};
 }

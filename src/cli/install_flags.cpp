@@ -1,6 +1,8 @@
 #include "cli/install_flags.hpp"
 
+#include "cli/output.hpp"
 #include "core/log.hpp"
+#include "install/add_ons.hpp"
 #include "install/conda_client.hpp"
 #include "install/source.hpp"
 
@@ -31,7 +33,7 @@ bool shapes_toolkit(const Arguments& arguments) {
 
 InstallRequest read_install_flags(App& app, const InstallContext& install,
                                   const Arguments& arguments, const Selection& selection) {
-  const Request& request = selection.request;
+  const Request request = selection.request.without_add_ons();
   if (selection.is_system()) {
     throw Error(selection.source == Selection::Source::nothing
                     ? "no version was given, and none is selected"
@@ -68,10 +70,21 @@ InstallRequest read_install_flags(App& app, const InstallContext& install,
   if (arguments.has("source") || !setting.set_by.empty()) {
     desired.source = source_named(arguments.value("source").value_or(setting.value)).name;
   }
-  if (const auto file = arguments.value("from")) {
+  if (const auto file = arguments.value("from");
+      file && !is_archive(app.context().absolute_path(*file))) {
     desired.runfile = app.context().absolute_path(*file);
   }
   return desired;
+}
+
+void print_components(const Components& components) {
+  std::vector<Strings> rows;
+  for (const auto& each : components) {
+    const CatalogueItem* item = catalogue_item(each.name);
+    rows.push_back({each.name, each.version, each.size > 0 ? format_size(each.size) : "",
+                    std::string(item != nullptr ? profile_name(item->profile) : "")});
+  }
+  print_lines(align(rows));
 }
 
 void with_fallback(const InstallContext& install, InstallRequest desired,

@@ -18,6 +18,8 @@ bool shapes_toolkit(const Arguments& arguments);
 InstallRequest read_install_flags(App& app, const InstallContext& install,
                                   const Arguments& arguments, const Selection& selection);
 
+void print_components(const Components& components);
+
 /// Runs `action`. If the user chose no source, NVIDIA's cannot be reached and a conda client is
 /// there, says so and runs it again with conda-forge.
 void with_fallback(const InstallContext& install, InstallRequest desired,

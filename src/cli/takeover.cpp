@@ -47,7 +47,7 @@ int take_over(Context context, const Strings& words) {
   if (launch.lacks_msvc) {
     Context with_msvc = app.context();
     try {
-      if (read_compiler_choice(shim.root, launch.entry->name) != default_compiler) {
+      if (read_compiler_choice(shim.root, launch.entry->plain_name()) != default_compiler) {
         add_msvc(app.context(), launch.entry, with_msvc.variables);
       }
     } catch (const Error& error) {

@@ -109,14 +109,15 @@ Verdict fit_clang(const Version& toolkit, const Version& clang) {
     return {Severity::warning, cat(name, " is too old to be known")};
   }
   const auto& [major, known] = *std::prev(next);
-  if (toolkit.series() <= known.supported) return {};
+  // What it supports in part compiles, with a warning that changes nothing.
+  if (toolkit.series() <= known.known) return {};
   if (next == facts().clang.end() && major != clang.first(1)) {
     return {Severity::note, cat("it is not known whether ", name, " supports ", name_of(toolkit))};
   }
-  return {Severity::warning,
-          cat(name, " supports CUDA up to ", known.supported.str(), ", and with ",
-              toolkit.series().str(),
-              toolkit[0] > known.known[0] ? " it is likely to fail" : " it warns and carries on")};
+  return {
+      Severity::warning,
+      cat(name, " supports CUDA up to ", known.known.str(), ", and with ", toolkit.series().str(),
+          toolkit[0] > known.known[0] ? " it is likely to fail" : " it warns and carries on")};
 }
 
 Verdict fit_matlab(const Version& toolkit, const std::string& release, const Version& wanted) {
@@ -124,15 +125,6 @@ Verdict fit_matlab(const Version& toolkit, const std::string& release, const Ver
   return {Severity::warning, cat("MATLAB ", release, " needs CUDA ", wanted.str(),
                                  " whatever the driver says, and mexcuda passes over ",
                                  toolkit.series().str(), " in silence")};
-}
-
-Verdict fit_torch(const Version& toolkit, const Version& built_for) {
-  if (toolkit.series() == built_for.series()) return {};
-  const bool refuses = toolkit[0] != built_for[0];
-  return {refuses ? Severity::error : Severity::warning,
-          cat("PyTorch was built for CUDA ", built_for.str(), ", and ",
-              refuses ? "refuses to build" : "warns when it builds", " extensions with ",
-              toolkit.series().str())};
 }
 
 std::vector<Version> known_toolkits() {

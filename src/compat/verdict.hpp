@@ -48,7 +48,6 @@ Version first_toolkit_for(const Version& capability);
 Verdict fit_gpu(const Version& toolkit, const Version& capability);
 Verdict fit_clang(const Version& toolkit, const Version& clang);
 Verdict fit_matlab(const Version& toolkit, const std::string& release, const Version& wanted);
-Verdict fit_torch(const Version& toolkit, const Version& built_for);
 
 /// Every release and series in the tables, oldest first.
 std::vector<Version> known_toolkits();

@@ -27,12 +27,15 @@ bool is_truth(std::string_view value) {
   return lower(value) == "true" || lower(value) == "false";
 }
 
-constexpr std::array<SettingKind, 7> kinds{{
+constexpr std::array<SettingKind, 8> kinds{{
     {"library_path", "CUDAENV_LIBRARY_PATH", "auto", "`auto`, `always` or `never`",
      [](std::string_view value) {
        return has(std::array{"auto", "always", "never"}, lower(value));
      },
      true},
+    {"micromamba_mirror", "CUDAENV_MICROMAMBA_MIRROR",
+     "https://github.com/mamba-org/micromamba-releases/releases/download",
+     "an `http://`, `https://` or `file://` URL", is_mirror},
     {"mirror", "CUDAENV_MIRROR", "https://developer.download.nvidia.com/compute",
      "an `http://`, `https://` or `file://` URL", is_mirror},
     {"run_path", "CUDAENV_RUN_PATH", "true", "`true` or `false`", is_truth, true},
@@ -79,36 +82,40 @@ void check_setting(const SettingKind& kind, std::string_view value, std::string_
               cat("it takes ", kind.accepted));
 }
 
-Settings Settings::salvage(const Context& context) {
+Settings Settings::load(const Context& context, std::optional<Error>& fault) {
   Settings settings;
   for (const auto& kind : kinds) {
-    const std::string value(trim(context.variables.get(kind.variable)));
-    settings.values_[std::string(kind.key)] =
-        !value.empty() && kind.accepts(value)
-            ? Setting{plain_value(kind, value), std::string(kind.variable)}
-            : Setting{std::string(kind.fallback), ""};
+    settings.values_[std::string(kind.key)] = {std::string(kind.fallback), ""};
   }
-  return settings;
-}
-
-Settings Settings::load(const Context& context) {
+  const auto attempt = [&](const auto& action) {
+    try {
+      action();
+    } catch (const Error& error) {
+      if (!fault) fault = error;
+    }
+  };
+  const auto take = [&](const SettingKind& kind, const std::string& value, std::string_view place,
+                        std::string_view set_by) {
+    attempt([&] {
+      check_setting(kind, value, place);
+      Setting& setting = settings.values_[std::string(kind.key)];
+      if (setting.set_by.empty()) setting = {plain_value(kind, value), std::string(set_by)};
+    });
+  };
   for (const auto& kind : kinds) {
     const std::string value(trim(context.variables.get(kind.variable)));
-    if (!value.empty()) check_setting(kind, value, kind.variable);
+    if (!value.empty()) take(kind, value, kind.variable, kind.variable);
   }
-  Settings settings = salvage(context);
-  const std::string path = context.root.config_file();
-  for (const auto& line : read_config(path)) {
-    const auto known = settings.values_.find(line.key);
-    if (known == settings.values_.end()) {
-      log::warn(unknown_key(line.key, cat(line.place, ": ")));
-      continue;
+  attempt([&] {
+    const std::string path = context.root.config_file();
+    for (const auto& line : read_config(path)) {
+      if (settings.values_.contains(line.key)) {
+        take(setting_kind(line.key), line.value, line.place, path);
+      } else {
+        log::warn(unknown_key(line.key, cat(line.place, ": ")));
+      }
     }
-    check_setting(setting_kind(line.key), line.value, line.place);
-    if (known->second.set_by.empty()) {
-      known->second = {plain_value(setting_kind(line.key), line.value), path};
-    }
-  }
+  });
   return settings;
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "core/context.hpp"
+#include "platform/error.hpp"
 #include "platform/text.hpp"
 
 namespace cudaenv {
@@ -34,10 +36,9 @@ struct Setting {
 
 class Settings {
  public:
-  /// The defaults, under `config.toml`, under the variables. Throws if any of them is wrong.
-  static Settings load(const Context& context);
-  /// The defaults under those variables that are right: what is left when `load` fails.
-  static Settings salvage(const Context& context);
+  /// The defaults, under `config.toml`, under the variables. Whatever is wrong is left out, and the
+  /// first such thing goes to `fault`.
+  static Settings load(const Context& context, std::optional<Error>& fault);
 
   [[nodiscard]] const Setting& operator[](std::string_view key) const;
 

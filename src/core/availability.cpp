@@ -20,9 +20,18 @@ Availability judge(const Entry& entry, const Index& index) {
   if (!is_eligible(entry, index.search_path)) {
     return {State::excluded, cat(entry.toolkit, " is outside the search path")};
   }
+  for (const auto& add_on : entry.add_ons) {
+    const std::string directory = join_path(index.root.add_ons(), add_on.directory());
+    try {
+      if (!exists(directory)) return {State::absent, cannot("read", directory).what()};
+    } catch (const FileError& error) {
+      return {State::failing, error.what()};
+    }
+  }
   if (entry.is_current()) return entry.where_present();
   for (const auto& other : index.entries) {
-    if (other.toolkit == entry.toolkit && !is_same_toolkit(&other, entry) && other.is_current()) {
+    if (other.toolkit == entry.toolkit && other.version.series() != entry.version.series() &&
+        other.is_current()) {
       return {State::absent, cat(entry.toolkit, " holds CUDA ", other.version.str())};
     }
   }

@@ -44,12 +44,17 @@ Strings Entry::tool_names() const {
 }
 
 bool Entry::matches(const Request& request) const {
+  if (request.kind == Request::Kind::name &&
+      lower(name) == lower(request.name + suffix_of(request.add_ons))) {
+    return true;
+  }
+  if (!std::ranges::equal(add_ons, request.add_ons, &AddOn::answers)) return false;
   switch (request.kind) {
     case Request::Kind::number:
       return version.starts_with(request.number) ||
              (request.number.size() == 3 && releases.has(request.number.str()));
     case Request::Kind::name:
-      return lower(name) == lower(request.name);
+      return !base.empty() && lower(base) == lower(request.name);
     case Request::Kind::latest:
       return true;
     case Request::Kind::system:

@@ -120,9 +120,15 @@ struct Entry {
   std::string lacks;        ///< a file without which it cannot compile
   std::string host_choice;  ///< the C++ compiler that the user set, or `default_compiler`
   List host_compilers;      ///< those that the home has links to
+  /// For the home of a toolkit with add-ons: the toolkit's own entry, which this one follows.
+  std::string base;
+  AddOns add_ons;
+
   /// Never stored. `Index::availability` fills it in.
   mutable std::optional<Availability> here;
 
+  /// Its name without add-ons, under which the user's choices for the toolkit are kept.
+  [[nodiscard]] const std::string& plain_name() const { return base.empty() ? name : base; }
   /// The name of its home in `versions/`.
   [[nodiscard]] std::string home_name() const;
   /// The real path of one of its tools.
@@ -140,10 +146,11 @@ struct Entry {
 /// Orders by number, oldest first.
 bool older(const Entry& a, const Entry& b);
 
-/// One toolkit can have two homes, when it is linked under a second name.
+/// One toolkit can have two homes, when it is linked under a second name. Other add-ons make it
+/// another.
 inline bool is_same_toolkit(const Entry* other, const Entry& entry) {
   return other != nullptr && other->toolkit == entry.toolkit &&
-         other->version.series() == entry.version.series();
+         other->version.series() == entry.version.series() && other->add_ons == entry.add_ons;
 }
 
 }  // namespace cudaenv

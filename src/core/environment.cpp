@@ -62,25 +62,33 @@ size_t ccache_reach(const Strings& path, const Index& index, Look look) {
 }
 
 /// Where Windows finds a toolkit's programs and DLLs.
-Strings windows_directories(const Entry& entry) {
-  Strings directories{join_path(entry.toolkit, "bin")};
-  if (entry.version[0] >= 13) directories.push_back(join_path(entry.toolkit, "bin/x64"));
+Strings windows_directories(const Entry& entry, const Root& root) {
+  Strings tops;
+  for (const auto& each : entry.add_ons) {
+    tops.push_back(join_path(root.add_ons(), each.directory()));
+  }
+  tops.push_back(entry.toolkit);
+  Strings directories;
+  for (const auto& top : tops) {
+    directories.push_back(join_path(top, "bin"));
+    // From CUDA 13 and cuDNN 9.18 on.
+    if (entry.version[0] >= 12) directories.push_back(join_path(top, "bin/x64"));
+  }
   return directories;
 }
 
 /// The shims, then the toolkit's own directories, ahead of the entry that NVIDIA's installer made.
 std::string windows_path(const Entry& entry, const Index& index, Variables variables, Look look) {
   // Those of the previous toolkit stand just behind the shims. The installer's entry for it stays.
-  const auto previous =
-      std::ranges::find(index.entries, variables.get("CUDA_HOME"), &Entry::toolkit);
-  if (previous != index.entries.end()) {
+  for (const auto& previous : index.entries) {
+    if (previous.toolkit != variables.get("CUDA_HOME")) continue;
     const std::string ours =
-        join_list({index.root.shims(), join_list(windows_directories(*previous)), ""});
+        join_list({index.root.shims(), join_list(windows_directories(previous, index.root)), ""});
     std::string path = replace_all(variables.get("PATH") + list_separator, ours, "");
     if (path.ends_with(list_separator)) path.pop_back();
     variables.set("PATH", path);
   }
-  Strings directories = windows_directories(entry);
+  Strings directories = windows_directories(entry, index.root);
   directories.insert(directories.begin(), index.root.shims());
   return path_with(directories, index, variables, look);
 }

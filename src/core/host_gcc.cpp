@@ -8,7 +8,7 @@ namespace {
 /// A g++ that only another machine's or shell's PATH leads to is the last resort.
 bool is_within_reach(const std::string& compiler, const Variables& variables) {
   return has(search_path(variables), parent_of(compiler)) || contains(compiler, "toolset-") ||
-         contains(base_name(compiler), "-conda-");
+         is_conda_compiler(compiler);
 }
 
 }  // namespace
@@ -43,11 +43,11 @@ HostGcc host_gcc_for(const Entry& entry, const Index& index, const Variables& va
   if (!entry.host_choice.empty()) {
     return {entry.host_choice, host_directory(0), !can_run(entry.host_choice)};
   }
-  const auto gcc = entry.gcc_limit.empty() ? std::nullopt : default_gcc(variables);
-  if (!gcc) return {};
-  const auto version = known_version(*gcc, index.compilers);
-  if (!version || !is_too_new(*version, entry.gcc_limit)) return {.is_in_doubt = !version};
-
+  if (entry.gcc_limit.empty()) return {};
+  if (const auto gcc = default_gcc(variables)) {
+    const auto version = known_version(*gcc, index.compilers);
+    if (!version || !is_too_new(*version, entry.gcc_limit)) return {.is_in_doubt = !version};
+  }
   HostGcc best{.is_in_doubt = true};
   std::pair<bool, int> best_merit;
   const Strings compilers = entry.host_compilers.items();

@@ -13,6 +13,14 @@ inline bool is_too_new(const Version& compiler, const Version& limit) {
   return compiler.first(limit.size()) > limit;
 }
 
+/// What a home's nvcc profile puts first on PATH, ahead of any gcc that the toolkit brings.
+inline constexpr std::string_view host_path_variable = "CUDAENV_HOST_PATH";
+
+/// conda's compilers see only their own sysroot, so a home wraps them.
+inline bool is_conda_compiler(std::string_view path) {
+  return contains(base_name(path), "-conda-");
+}
+
 /// nvcc reads NVCC_CCBIN from 12.6 on.
 bool reads_ccbin_variable(const Entry& entry);
 
@@ -33,7 +41,8 @@ struct HostGcc {
   bool is_in_doubt = false;
 };
 
-/// The user's choice; else, if the default is too new, the best that the home has and that is here.
+/// The user's choice; else, if the default is too new or missing, the best that the home has and
+/// that is here.
 HostGcc host_gcc_for(const Entry& entry, const Index& index, const Variables& variables);
 
 }  // namespace cudaenv

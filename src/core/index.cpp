@@ -16,7 +16,10 @@ Version newest_release(const Entry& entry) {
 /// Whether `a` answers `request` better than `b` does.
 bool preferred(const Entry& a, const Entry& b, const Request& request) {
   const auto merit = [&](const Entry& entry) {
-    return std::tuple(entry.standing != Standing::incidental, entry.version,
+    const AddOns& more = entry.add_ons;
+    return std::tuple(more.empty() ? Version{} : more.front().version,
+                      more.empty() ? Version{} : more.back().version,
+                      entry.standing != Standing::incidental, entry.version,
                       -static_cast<int>(entry.standing), newest_release(entry),
                       entry.name == request.number.str(), Version::parse(entry.name).has_value());
   };
@@ -50,10 +53,16 @@ std::string Index::home(std::string_view name) const {
 }
 
 const Entry* Index::find(const Request& request) const {
+  // Add-ons never change which toolkit a version means.
+  const Entry* base = request.add_ons.empty() ? nullptr : find(request.without_add_ons());
   for (;;) {
     const Entry* best = nullptr;
     for (const auto& entry : entries) {
       if (entry.here && entry.here->is_passed_over()) continue;
+      if (!request.add_ons.empty() && !entry.base.empty() &&
+          (base == nullptr || entry.base != base->name)) {
+        continue;
+      }
       if (entry.matches(request) && (best == nullptr || preferred(entry, *best, request))) {
         best = &entry;
       }
@@ -63,6 +72,13 @@ const Entry* Index::find(const Request& request) const {
 }
 
 Request Index::request_for(const Entry& entry) const {
+  if (const Entry* base = entry.base.empty() ? nullptr : named(entry.base)) {
+    Request request = request_for(*base);
+    for (const auto& each : entry.add_ons) {
+      request.add_ons.push_back({each.name, each.version.first(3)});
+    }
+    return request;
+  }
   if (const auto number = Version::parse(entry.name)) {
     Request request = by_number(*number);
     if (find(request) == &entry) return request;

@@ -79,6 +79,11 @@ std::string line_of(const Entry& entry) {
                  entry.other_stamps.text(),
                  entry.lacks};
   for (const auto& [directory, alias] : entry.sightings) append(fields, {directory, alias});
+  if (!entry.base.empty()) {
+    fields.back() += "\nadd-ons";
+    fields.push_back(entry.base);
+    for (const auto& each : entry.add_ons) fields.push_back(each.directory());
+  }
   return join(fields, "\t") + "\n";
 }
 
@@ -141,6 +146,15 @@ std::optional<Index> parse_index(const Root& root, std::string_view content,
     if (record == "compiler") {
       index.compilers.push_back({std::string(take(line, '\t')), Version::or_empty(take(line, '\t')),
                                  std::string(take(line, '\t'))});
+      continue;
+    }
+    if (record == "add-ons" && !index.entries.empty()) {
+      index.entries.back().base = take(line, '\t');
+      while (!line.empty()) {
+        const auto add_on = AddOn::of_directory(take(line, '\t'));
+        if (!add_on) return std::nullopt;
+        index.entries.back().add_ons.push_back(*add_on);
+      }
       continue;
     }
     auto entry = record == "toolkit" ? parse_entry(line) : std::nullopt;

@@ -23,13 +23,21 @@ Error missing_tool(std::string_view tool, const Resolution& resolution, const In
   const Selection& selection = resolution.selection;
   Strings owners;
   for (const auto& other : index.entries) {
-    if (other.tool_path(tool) && index.is_usable(other)) owners.push_back(index.selector(&other));
+    if (other.tool_path(tool) && other.base.empty() && index.is_usable(other)) {
+      owners.push_back(index.selector(&other));
+    }
   }
   const std::string message =
       entry != nullptr ? cat("CUDA ", entry->name, " has no `", tool, "`", selection.origin_note())
                        : cat("`", tool, "` is not on PATH, and ",
                              selection.set_by.empty() ? "no toolkit" : "`system`", " is selected",
                              selection.origin_note());
+  if (const auto component = component_with(tool);
+      entry != nullptr && entry->standing == Standing::installed && !component.empty()) {
+    return Error(cat(message, owners.empty() ? "" : "\nfound in: ", join(owners, ", ")),
+                 cat("run `cudaenv install ", entry->plain_name(), " --with ", component, "`"),
+                 Error::not_found);
+  }
   if (owners.empty()) {
     return Error(message, "`cudaenv versions` lists the toolkits; none has it", Error::not_found);
   }
@@ -103,7 +111,7 @@ void count_depth(const std::string& program, Variables& variables) {
 /// False if Visual Studio's environment is needed and is yet to be captured.
 bool add_captured_msvc(const Entry& entry, const Index& index, Variables& variables) {
   if (is_developer_prompt(variables)) return true;
-  const auto capture = read_msvc_capture(index.root, entry.name);
+  const auto capture = read_msvc_capture(index.root, entry.plain_name());
   if (capture) apply_changes(msvc_changes(*capture, variables), variables);
   return capture.has_value();
 }
@@ -119,6 +127,8 @@ bool only_asks_about_nvcc(const Strings& arguments) {
 void add_nvcc_path(const std::string& home, const HostGcc& host, Variables& variables) {
   Strings path{join_path(home, "libexec"), join_path(home, "nvvm/bin"), variables.get("PATH")};
   if (!host.directory.empty()) path.insert(path.begin(), join_path(home, host.directory));
+  variables.set(host_path_variable,
+                host.directory.empty() ? std::nullopt : std::optional(path.front() + ":"));
   variables.set("PATH", join_list(path));
 }
 
@@ -230,6 +240,11 @@ Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& cont
     }
     add_nvcc_path(index.home(entry->name), host, variables);
     add_glibc_directory(index.home(entry->name), variables);
+  }
+  // Windows has no homes in which an add-on could stand beside the toolkit's files.
+  for (const auto& add_on : on_windows&& shim.tool == "nvcc" ? entry->add_ons : AddOns{}) {
+    const std::string top = join_path(index.root.add_ons(), add_on.directory());
+    append(arguments, {"-I", join_path(top, "include"), "-L", join_path(top, "lib/x64")});
   }
   const bool afterwards =
       !(warnings.empty() && mixes.empty()) && (has(arguments, "--version") || has(arguments, "-V"));

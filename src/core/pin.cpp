@@ -44,6 +44,10 @@ Strings version_words(std::string_view line) {
     code = replace_all(code, curly, " ");
   }
   Strings found = words(code, " \t\f\v\"'");
+  // People put spaces around an add-on's plus.
+  if (contains(code, '+')) {
+    found = words(replace_all(replace_all(join(found, " "), " +", "+"), "+ ", "+"));
+  }
   if (found.size() > 1 && lower(found.front()) == "cuda") found.erase(found.begin());
   return found;
 }

@@ -66,16 +66,30 @@ std::string_view mistake_in(std::string_view text, const std::optional<Version>&
   return is_name(text) ? "" : "it is neither a number nor a toolkit's name";
 }
 
+Request with_add_on(Request request, const AddOn& add_on, std::string_view origin) {
+  if (request.kind == Request::Kind::system) {
+    throw Error(cat("`system` takes no add-on", set_by_note(origin)),
+                cat("name a toolkit, as in 12.4", suffix_of({add_on})));
+  }
+  const auto place = std::ranges::lower_bound(request.add_ons, add_on.name, {}, &AddOn::name);
+  if (place != request.add_ons.end() && place->name == add_on.name) {
+    throw Error(cat("the add-on `", add_on.name, "` is named twice", set_by_note(origin)),
+                "leave one of them");
+  }
+  request.add_ons.insert(place, add_on);
+  return request;
+}
+
 }  // namespace
 
 std::string Request::str() const {
   switch (kind) {
     case Kind::number:
-      return number.str();
+      return number.str() + suffix_of(add_ons);
     case Kind::name:
-      return Version::parse(name) ? cat(exact_name_prefix, name) : name;
+      return cat(Version::parse(name) ? exact_name_prefix : "", name, suffix_of(add_ons));
     case Kind::latest:
-      return "latest";
+      return "latest" + suffix_of(add_ons);
     case Kind::system:
       break;
   }
@@ -84,6 +98,17 @@ std::string Request::str() const {
 
 Request parse_request(std::string_view text, std::string_view origin) {
   text = trim(text);
+  if (const size_t plus = text.rfind('+'); plus != std::string_view::npos && plus > 0) {
+    const std::string_view last = trim(text.substr(plus + 1));
+    if (const auto add_on = AddOn::parse(last)) {
+      return with_add_on(parse_request(text.substr(0, plus), origin), *add_on, origin);
+    }
+    // A toolkit's name may hold a plus.
+    if (parse_spelling(lower(trim(text.substr(0, text.find('+'))))) && !last.empty()) {
+      throw Error(cat("there is no add-on `", last.substr(0, 60), "`", set_by_note(origin)),
+                  "the add-ons are cudnn and nccl, as in 12.4+cudnn8.9+nccl2");
+    }
+  }
   const std::string folded = lower(text);
   if (folded == "system") return {};
   if (folded == "latest") return {.kind = Request::Kind::latest};
@@ -95,7 +120,6 @@ Request parse_request(std::string_view text, std::string_view origin) {
       return by_name(name);
     }
   }
-
   const auto number = parse_spelling(folded);
   if (const auto mistake = mistake_in(folded, number); !mistake.empty()) {
     const std::string shown = text.size() > 60 ? cat(text.substr(0, 60), "...") : std::string(text);

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/add_on.hpp"
 #include "core/version.hpp"
 
 namespace cudaenv {
@@ -20,6 +21,9 @@ struct Request {
   Kind kind = Kind::system;
   Version number{};
   std::string name{};
+  AddOns add_ons{};
+
+  [[nodiscard]] Request without_add_ons() const { return {kind, number, name}; }
 
   /// The spelling that cudaenv writes. Parsing it gives this request again.
   [[nodiscard]] std::string str() const;

@@ -38,6 +38,8 @@ struct Root {
   [[nodiscard]] std::string links() const { return join_path(path, "links"); }
   [[nodiscard]] std::string installed() const { return join_path(path, "installed"); }
   [[nodiscard]] std::string toolkits() const { return join_path(path, "toolkits"); }
+  [[nodiscard]] std::string add_ons() const { return join_path(path, "add-ons"); }
+  [[nodiscard]] std::string compilers() const { return join_path(path, "compilers"); }
   [[nodiscard]] std::string cache() const { return join_path(path, "cache"); }
   [[nodiscard]] std::string homes() const { return join_path(path, "versions"); }
   [[nodiscard]] std::string home(std::string_view name) const { return join_path(homes(), name); }

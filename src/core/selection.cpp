@@ -43,6 +43,12 @@ Error not_installed(const Selection& selection, const Index& index) {
   const std::string rest = cat(selection.origin_note(), "\ninstalled: ", listed(names));
   const Request& request = selection.request;
   const std::string install = cat("run `cudaenv install ", request.str(), "`");
+  if (const Entry* base =
+          request.add_ons.empty() ? nullptr : index.find(request.without_add_ons())) {
+    return Error(
+        cat("CUDA ", base->name, " is here, but not with ", suffix_of(request.add_ons), rest),
+        install);
+  }
   if (request.kind == Request::Kind::latest) {
     return Error(cat("no CUDA toolkit is installed", rest), install);
   }

@@ -11,7 +11,11 @@ namespace {
 bool belongs_to_a_toolkit(const std::string& path, const Index& index) {
   if (owner_of(path, index) != nullptr) return true;
   const std::string directory = parent_of(resolved(path));
-  return index.owns(directory) || toolkit_path(directory, index, Look::everywhere);
+  // compute-sanitizer has a directory of its own in a toolkit, and a link or a launcher in `bin`.
+  return index.owns(directory) || toolkit_path(directory, index, Look::everywhere) ||
+         toolkit_path(parent_of(path), index, Look::everywhere) ||
+         (base_name(directory) == program_name(path) &&
+          can_run(nvcc_in(join_path(parent_of(directory), "bin"))));
 }
 
 }  // namespace

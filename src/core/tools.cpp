@@ -20,6 +20,13 @@ bool is_build_tool(std::string_view tool) {
   return has(others, tool) || is_nvcc_helper(tool);
 }
 
+std::string_view component_with(std::string_view tool) {
+  for (const auto& [name, component] : optional_tools) {
+    if (name == tool) return component;
+  }
+  return {};
+}
+
 bool is_ccache(std::string_view program) {
   return program_name(program).ends_with("ccache");
 }

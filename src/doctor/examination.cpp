@@ -5,25 +5,29 @@
 #include "doctor/checks/all.hpp"
 #include "platform/files.hpp"
 #include "probe/driver.hpp"
+#include "toolkit/add_on_homes.hpp"
 #include "toolkit/identify.hpp"
 
 namespace cudaenv {
 
-Examination::Examination(const Context& started_in, const RefreshOptions& options, std::string rule)
+Examination::Examination(const Context& started_in, RefreshOptions options, std::string rule,
+                         const std::optional<Selection>& chosen)
     : context(started_in),
       library_rule(std::move(rule)),
       index{started_in.root},
       driver(read_driver(started_in, Ask::everything)) {
+  const Resolution selected = select(context, chosen);
+  options.survey.wanted = selected.selection.request;
   try {
     index = preview(context, options);
   } catch (const Error& error) {
     index.fault = error;
   }
-  resolution = resolve(select(context), index);
+  resolution = resolve(selected, index);
   const Entry* entry = toolkit_behind(resolution, context, index);
   const auto found = entry != nullptr ? recognize(entry->toolkit, context) : std::nullopt;
   if (!found) return;
-  contents = contents_of(*found);
+  contents = with_add_on_files(contents_of(*found), *entry, context.root);
   toolkit = entry;
 }
 

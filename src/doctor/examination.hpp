@@ -14,7 +14,8 @@ namespace cudaenv {
 
 /// What the checks look at. Making it writes nothing, so a toolkit in it may have no home yet.
 struct Examination {
-  Examination(const Context& started_in, const RefreshOptions& options, std::string rule);
+  Examination(const Context& started_in, RefreshOptions options, std::string rule,
+              const std::optional<Selection>& chosen = {});
 
   const Context& context;
   std::string library_rule;

@@ -3,6 +3,7 @@
 #include "compat/host_config.hpp"
 #include "core/msvc_capture.hpp"
 #include "core/system_tool.hpp"
+#include "install/gcc.hpp"
 #include "platform/files.hpp"
 #include "probe/host_compiler.hpp"
 #include "probe/visual_studio.hpp"
@@ -73,15 +74,22 @@ HostCompilerReport examine_host_compiler(const Context& context, const Index& in
                                          const Entry& entry, bool through_shim) {
   if (on_windows) return examine_msvc(context, entry);
   const std::string own_gcc = join_path(parent_of(entry.tool_path("nvcc").value_or("")), "gcc");
-  if (entry.host_compilers.empty() && can_run(own_gcc)) {
+  // Debian's is a wrapper that looks for a gcc that fits, and fails if there is none.
+  const bool is_wrapper = contains(own_gcc, "/nvidia-cuda-toolkit/");
+  const bool has_own =
+      (!through_shim || is_wrapper || entry.gcc_limit.empty()) && can_run(own_gcc) &&
+      (!through_shim || host_gcc_for(entry, index, context.variables).compiler.empty());
+  if (has_own && (!is_wrapper || missing_gcc(entry, context, index).empty())) {
     return {cat(own_gcc, " (the toolkit's own)")};
   }
-
   const std::string host_config = host_config_of(entry, context);
   const CompilerLimits limits = compiler_limits(host_config, entry.version);
   const Chosen chosen = chosen_compiler(context, index, entry, through_shim);
   const std::string install =
-      limits.gcc.empty() ? "sudo apt install g++" : compiler_install_command(limits.gcc, context);
+      limits.gcc.empty() ? "sudo apt install g++"
+      : lack_of_gcc(entry.version, limits.gcc)
+          ? compiler_install_command(limits.gcc, context)
+          : cat("cudaenv host-compiler +", index.selector(&entry), " --install");
   if (!chosen.path || !can_run(*chosen.path)) {
     return {"none", Finding{code, Severity::error,
                             cat("nvcc has no host compiler: ", chosen.path.value_or("gcc"), " (",

@@ -84,6 +84,12 @@ void add_to_toolkit(const std::string& component, const std::string& tree,
     remove_tree(join_path(tree, component));
   }
   merge_tree(tree, toolkit, toolkit);
+  const std::string launcher = join_path(toolkit, "bin/compute-sanitizer");
+  if (!on_windows && !file_status(launcher, Links::keep) &&
+      is_program(join_path(toolkit, "compute-sanitizer/compute-sanitizer"))) {
+    create_directories(parent_of(launcher));
+    create_link(launcher, "../compute-sanitizer/compute-sanitizer");
+  }
 }
 
 }  // namespace cudaenv

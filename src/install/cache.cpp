@@ -14,15 +14,9 @@ constexpr std::uint64_t unknown_size_limit = 16'000'000'000;
 
 constexpr size_t checksum_digits = 16;
 
-std::string cached_path(const InstallContext& install, const Component& component) {
-  // A file that the user supplied is used where it is.
-  if (is_absolute(component.url)) return component.url;
-  return join_path(install.downloads(),
-                   cat(component.sha256.substr(0, checksum_digits), "-", base_name(component.url)));
-}
-
 bool is_download(const std::string& path) {
-  static const Strings nvidias = words("*-archive.tar.xz *-archive.zip cuda_*linux* cuda_*.run");
+  static const Strings nvidias =
+      words("*-archive.tar.xz *-archive.zip cuda_*linux* cuda_*.run cudnn-*.tgz");
   std::string_view name = base_name(path);
   const std::string_view checksum = name.substr(0, name.find('-'));
   if (checksum.size() != checksum_digits || name == checksum ||
@@ -46,6 +40,13 @@ std::string conda_packages(const Root& root) {
 }
 
 }  // namespace
+
+std::string cached_path(const InstallContext& install, const Component& component) {
+  // A file that the user supplied is used where it is.
+  if (is_absolute(component.url)) return component.url;
+  return join_path(install.downloads(),
+                   cat(component.sha256.substr(0, checksum_digits), "-", base_name(component.url)));
+}
 
 std::string conda_package_cache(const Root& root) {
   std::string packages = conda_packages(root);

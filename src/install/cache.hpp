@@ -9,6 +9,9 @@
 // Verified downloads, kept under their checksums. The caller holds the installation lock.
 namespace cudaenv {
 
+/// Where the component's file is, or would be.
+std::string cached_path(const InstallContext& install, const Component& component);
+
 /// The path of the component's file, with its checksum verified just now. Downloads what is
 /// missing.
 std::string fetch_verified(const InstallContext& install, const Component& component,

@@ -23,6 +23,8 @@ struct CatalogueItem {
   Profile profile;
   /// conda-forge's packages for it. Empty if it has none, or if they come with another item.
   std::string_view conda_packages{};
+  /// NVIDIA's archive that holds its files, in a release that has none of its own.
+  std::string_view part_of{};
 };
 
 std::span<const CatalogueItem> catalogue();

@@ -1,11 +1,13 @@
 #include "install/conda_client.hpp"
 
+#include <mutex>
 #include <set>
 
 #include "config/json_value.hpp"
 #include "core/log.hpp"
 #include "core/system_tool.hpp"
 #include "install/cache.hpp"
+#include "install/micromamba.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "toolkit/root_access.hpp"
@@ -21,15 +23,30 @@ std::string package_cache(const InstallContext& install) {
   return chosen.empty() ? conda_package_cache(install.context.root) : chosen.front();
 }
 
+std::optional<std::string> users_client(const InstallContext& install) {
+  for (const char* name : {"micromamba", "mamba", "conda"}) {
+    if (auto path = find_trusted(name, install.context.variables)) return path;
+  }
+  // Often they are shell functions only.
+  for (const char* variable : {"MAMBA_EXE", "CONDA_EXE"}) {
+    const std::string path = install.context.variables.get(variable);
+    if (is_absolute(path) && can_run(path)) return path;
+  }
+  return std::nullopt;
+}
+
+/// Clients that share a package cache take turns.
+std::mutex& client_turn() {
+  static std::mutex turn;
+  return turn;
+}
+
 Invocation client_call(const InstallContext& install, const std::string& command,
                        const Strings& more) {
-  const auto client = find_conda_client(install);
-  if (!client) {
-    throw Error("the source `conda-forge` needs micromamba, mamba or conda, and none is on PATH",
-                "install micromamba, or use `--source nvidia`");
-  }
   check_owner(install.context.root);
-  Strings arguments{*client, command, "--override-channels", "-c", "conda-forge"};
+  const auto own = users_client(install);
+  Strings arguments{own ? *own : fetch_micromamba(install), command, "--override-channels", "-c",
+                    "conda-forge"};
   if (install.offline) arguments.emplace_back("--offline");
   append(arguments, more);
   Invocation call = install.program(std::move(arguments));
@@ -47,6 +64,7 @@ Invocation client_call(const InstallContext& install, const std::string& command
 }
 
 JsonValue ask(const InstallContext& install, const std::string& command, Strings more) {
+  const std::scoped_lock turn(client_turn());
   more.insert(more.begin(), "--json");
   ChildResult result = run_child(client_call(install, command, more));
   JsonValue answer = JsonValue::parse(result.out);
@@ -96,15 +114,8 @@ CondaPackage package_in(const std::string& file) {
 }  // namespace
 
 std::optional<std::string> find_conda_client(const InstallContext& install) {
-  for (const char* name : {"micromamba", "mamba", "conda"}) {
-    if (auto path = find_trusted(name, install.context.variables)) return path;
-  }
-  // Often they are shell functions only.
-  for (const char* variable : {"MAMBA_EXE", "CONDA_EXE"}) {
-    const std::string path = install.context.variables.get(variable);
-    if (is_absolute(path) && can_run(path)) return path;
-  }
-  return std::nullopt;
+  const auto own = users_client(install);
+  return own ? own : fetched_micromamba(install);
 }
 
 std::string exact_specification(const Component& package) {
@@ -155,16 +166,20 @@ std::vector<CondaPackage> conda_solve(const InstallContext& install,
 }
 
 void conda_create(const InstallContext& install, const Components& packages,
-                  const std::string& prefix) {
+                  const std::string& prefix, Dependencies dependencies) {
+  const std::scoped_lock turn(client_turn());
   // On a terminal the client shows its own progress.
-  const bool visible = is_terminal(Stream::err) && is_terminal(Stream::out);
+  const bool visible = !install.is_aside && is_terminal(Stream::err) && is_terminal(Stream::out);
   Strings more{"-y", "-p", prefix};
   if (!visible) more.emplace_back("--quiet");
+  if (dependencies == Dependencies::none) more.emplace_back("--no-deps");
   for (const auto& package : packages) {
     more.push_back(exact_specification(package));
   }
   const ChildResult result =
-      run_child(client_call(install, "create", more), {.share_streams = visible});
+      run_child(client_call(install, "create", more),
+                {.share_streams = visible, .keep_going = [&] { return !install.is_given_up(); }});
+  if (result.stopped) throw GivenUp("the conda client was stopped");
   if (result.status != 0) throw Error(cat("the conda client failed\n", last_words(result)));
   for (const auto& package : packages) {
     const std::string record = join_path(prefix, "conda-meta", package_stem(package) + ".json");

@@ -11,6 +11,8 @@
 // addressed, so the site's own conda mirror applies. Nothing is activated.
 namespace cudaenv {
 
+/// The user's own, else the micromamba that cudaenv has fetched. Every other function fetches that
+/// one if there is none.
 std::optional<std::string> find_conda_client(const InstallContext& install);
 
 struct CondaPackage {
@@ -27,9 +29,11 @@ std::vector<Version> conda_versions(const InstallContext& install, const std::st
 /// What an environment with these specifications would hold. Throws NotFound if there can be none.
 std::vector<CondaPackage> conda_solve(const InstallContext& install, const Strings& specifications);
 
+enum class Dependencies : std::uint8_t { checked, none };
+
 /// Creates an environment of exactly these packages, and checks their checksums.
 void conda_create(const InstallContext& install, const Components& packages,
-                  const std::string& prefix);
+                  const std::string& prefix, Dependencies dependencies = Dependencies::checked);
 
 std::uint64_t conda_cached_bytes(const InstallContext& install, const Component& package);
 

@@ -7,8 +7,8 @@
 
 namespace cudaenv {
 
-std::string InstallContext::url(std::string_view relative) const {
-  std::string base = replace_all(settings["mirror"].value, " ", "%20");
+std::string InstallContext::url(std::string_view relative, std::string_view setting) const {
+  std::string base = replace_all(settings[setting].value, " ", "%20");
   if (!base.ends_with('/')) base += '/';
   return cat(base, relative);
 }

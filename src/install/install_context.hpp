@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 
 #include "config/settings.hpp"
@@ -14,9 +15,15 @@ struct InstallContext {
   const Context& context;
   const Settings& settings;
   bool offline = false;
+  /// For work that goes on beside other work: set once any of it has failed.
+  const std::atomic<bool>* has_failed = nullptr;
+  bool is_aside = false;  ///< other work has the terminal's line of progress
+
+  [[nodiscard]] bool is_given_up() const { return has_failed != nullptr && *has_failed; }
 
   /// `relative` on the mirror.
-  [[nodiscard]] std::string url(std::string_view relative) const;
+  [[nodiscard]] std::string url(std::string_view relative,
+                                std::string_view setting = "mirror") const;
   [[nodiscard]] std::string downloads() const {
     return join_path(context.root.cache(), "downloads");
   }

@@ -34,18 +34,23 @@ class LockReader {
       }
     }
     for (const auto& [key, node] : table) {
-      if (!has(words("format source release profile with platforms"), key.str())) {
+      if (!has(words("format source release profile with platforms add-ons"), key.str())) {
         refuse(node, cat("`", key.str(), "` is not a key of a lock"));
       }
     }
-    if (!table.contains("platforms")) refuse(table, "`platforms` is missing");
-    for (const auto& [platform, node] : table_of(*table.get("platforms"))) {
-      if (!has(platforms(), platform.str())) {
-        refuse(node, cat("`", platform.str(), "` is no platform"));
+    lock.platforms = platforms_in(table);
+    const toml::table none;
+    for (const auto& [name, node] :
+         table.contains("add-ons") ? table_of(*table.get("add-ons")) : none) {
+      if (!has(add_on_names, name.str())) {
+        refuse(node, cat("there is no add-on `", name.str(), "`"));
       }
-      Components& components = lock.platforms[std::string(platform.str())];
-      for (const auto& [name, row] : table_of(node)) {
-        components.push_back(component(name, table_of(row)));
+      LockedAddOn& locked = lock.add_ons[std::string(name.str())];
+      explaining(table_of(node), "source",
+                 [&](const std::string& text) { locked.source = source_named(text).name; });
+      locked.platforms = platforms_in(table_of(node));
+      if (!lock.add_on(std::string(name.str()))) {
+        refuse(node, cat("it gives no version of ", name.str()));
       }
     }
     return lock;
@@ -69,6 +74,21 @@ class LockReader {
   void explaining(const toml::table& table, std::string_view key, const Action& action) const {
     const std::string text = word(table, key);
     at_line(*table.get(key), [&] { action(text); });
+  }
+
+  [[nodiscard]] std::map<std::string, Components> platforms_in(const toml::table& table) const {
+    if (!table.contains("platforms")) refuse(table, "`platforms` is missing");
+    std::map<std::string, Components> found;
+    for (const auto& [platform, node] : table_of(*table.get("platforms"))) {
+      if (!has(platforms(), platform.str())) {
+        refuse(node, cat("`", platform.str(), "` is no platform"));
+      }
+      Components& components = found[std::string(platform.str())];
+      for (const auto& [name, row] : table_of(node)) {
+        components.push_back(component(name, table_of(row)));
+      }
+    }
+    return found;
   }
 
   [[nodiscard]] const toml::table& table_of(const toml::node& node) const {
@@ -95,7 +115,41 @@ class LockReader {
   std::string path_;
 };
 
+/// One line for each component, so that a change reads well in a diff.
+std::string platform_tables(std::string_view prefix,
+                            const std::map<std::string, Components>& platforms) {
+  std::string text;
+  for (auto [platform, components] : platforms) {
+    text += cat("\n[", prefix, "platforms.", platform, "]\n");
+    std::ranges::sort(components, {}, &Component::name);
+    for (const auto& each : components) {
+      const bool is_bare = !contains_any(each.name, ".+");
+      text += cat(is_bare ? each.name : toml_string(each.name),
+                  " = { version = ", toml_string(each.version),
+                  each.edition.empty() ? "" : cat(", edition = ", toml_string(each.edition)),
+                  ", sha256 = ", toml_string(each.sha256), " }\n");
+    }
+  }
+  return text;
+}
+
 }  // namespace
+
+std::optional<AddOn> Lock::add_on(const std::string& name) const {
+  const auto locked = add_ons.find(name);
+  if (locked == add_ons.end() || locked->second.platforms.empty()) return std::nullopt;
+  const Component* own = component_named(locked->second.platforms.begin()->second, name);
+  const auto version = own != nullptr ? Version::parse_start(own->version) : std::nullopt;
+  return version ? std::optional(AddOn{name, *version}) : std::nullopt;
+}
+
+Request Lock::request() const {
+  Request exact = by_number(release);
+  for (const auto& [name, locked] : add_ons) {
+    exact.add_ons.push_back({name, add_on(name).value_or(AddOn{}).version.first(3)});
+  }
+  return exact;
+}
 
 Recipe Lock::recipe_for(const std::string& platform, const std::string& path) const {
   const auto found = platforms.find(platform);
@@ -110,7 +164,10 @@ Recipe Lock::recipe_for(const std::string& platform, const std::string& path) co
 bool Lock::answers(const Request& request) const {
   const auto claimed =
       request.kind == Request::Kind::name ? Version::parse_start(request.name) : request.number;
-  if (request.kind == Request::Kind::system) return false;
+  const bool has_add_ons = std::ranges::all_of(request.add_ons, [&](const AddOn& wanted) {
+    return add_on(wanted.name).value_or(AddOn{}).answers(wanted);
+  });
+  if (request.kind == Request::Kind::system || !has_add_ons) return false;
   if (!claimed || release.starts_with(*claimed)) return true;
   return std::ranges::any_of(known_releases(), [&](const Release& known) {
     return known.label == release && known.nvcc == *claimed;
@@ -132,23 +189,17 @@ void write_lock(const std::string& path, const Lock& lock) {
   for (const auto& [name, version] : lock.parts.extras) {
     extras.push_back(toml_string(version.empty() ? name : cat(name, "=", version.str())));
   }
-  // One line for each component, so that a change reads well in a diff.
+  // A lock without add-ons stays readable for a teammate who has release 0.1.
   std::string text =
       cat("# Written by cudaenv. `cudaenv install` follows it exactly.\nformat = ",
-          std::to_string(formats::lock.version), "\nsource = ", toml_string(lock.source),
-          "\nrelease = ", toml_string(lock.release.str()),
+          std::to_string(lock.add_ons.empty() ? 1 : formats::lock.version),
+          "\nsource = ", toml_string(lock.source), "\nrelease = ", toml_string(lock.release.str()),
           "\nprofile = ", toml_string(profile_name(lock.parts.profile)), "\nwith = [",
           join(extras, ", "), "]\n");
-  for (auto [platform, components] : lock.platforms) {
-    text += cat("\n[platforms.", platform, "]\n");
-    std::ranges::sort(components, {}, &Component::name);
-    for (const auto& each : components) {
-      const bool is_bare = !contains_any(each.name, ".+");
-      text += cat(is_bare ? each.name : toml_string(each.name),
-                  " = { version = ", toml_string(each.version),
-                  each.edition.empty() ? "" : cat(", edition = ", toml_string(each.edition)),
-                  ", sha256 = ", toml_string(each.sha256), " }\n");
-    }
+  text += platform_tables("", lock.platforms);
+  for (const auto& [name, locked] : lock.add_ons) {
+    text += cat("\n[add-ons.", name, "]\nsource = ", toml_string(locked.source), "\n",
+                platform_tables(cat("add-ons.", name, "."), locked.platforms));
   }
   replace_file(path, text);
 }
@@ -161,9 +212,12 @@ std::optional<Error> off_the_lock(const Resolution& resolution, const Index& ind
   const std::string path = join_path(parent_of(resolution.selection.set_by), lock_name);
   try {
     const auto lock = read_lock(path);
-    const Request locked = by_number(lock ? lock->release : Version{});
+    const Request locked = lock ? lock->request() : Request{};
     if (!lock || entry.matches(locked)) return std::nullopt;
-    return Error(cat(path, " is for CUDA ", locked.str(), ", but the pin selects ", entry.name),
+    const std::string message =
+        cat(path, " is for CUDA ", locked.str(), ", but the pin selects ", entry.name);
+    if (entry.add_ons.size() != locked.add_ons.size()) return Error(message, "run `cudaenv lock`");
+    return Error(message,
                  cat("run `cudaenv local ", locked.str(),
                      index.find(locked) != nullptr ? "" : " --force && cudaenv install", "`"));
   } catch (const Error& error) {

@@ -14,15 +14,25 @@ namespace cudaenv {
 
 inline constexpr std::string_view lock_name = "cuda.lock";
 
+struct LockedAddOn {
+  std::string source;
+  std::map<std::string, Components> platforms{};
+};
+
 struct Lock {
   std::string source;
   Version release;
   WantedParts parts;
   std::map<std::string, Components> platforms{};
+  std::map<std::string, LockedAddOn> add_ons{};  ///< by name. Only these need format 2.
 
+  /// The add-on of this name, at its locked version.
+  [[nodiscard]] std::optional<AddOn> add_on(const std::string& name) const;
+  /// The request for exactly what is locked.
+  [[nodiscard]] Request request() const;
   /// Throws, naming `path`, if the lock does not cover `platform`.
   [[nodiscard]] Recipe recipe_for(const std::string& platform, const std::string& path) const;
-  /// Whether `request` may mean the locked release.
+  /// Whether `request` may mean the locked release and add-ons.
   [[nodiscard]] bool answers(const Request& request) const;
 };
 

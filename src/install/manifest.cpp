@@ -30,7 +30,7 @@ JsonValue parse_manifest(const std::string& text, const std::string& url) {
 
 }  // namespace
 
-std::vector<Version> listed_releases(const InstallContext& install, std::string_view product) {
+Strings listed_labels(const InstallContext& install, std::string_view product) {
   std::string text;
   try {
     text = listing(install, install.url(cat(product, "/redist/")));
@@ -39,20 +39,27 @@ std::vector<Version> listed_releases(const InstallContext& install, std::string_
   }
   // The markup is not specified, so the names are picked out of the text.
   constexpr std::string_view prefix = "redistrib_";
-  std::set<Version> releases;
+  std::set<std::pair<Version, Version>> found;
   for (size_t at = text.find(prefix); at != std::string::npos; at = text.find(prefix, at + 1)) {
     const std::string_view rest = std::string_view(text).substr(at + prefix.size(), 60);
-    const auto release = Version::parse_start(rest);
-    if (release && rest.starts_with(release->str() + ".json")) releases.insert(*release);
+    const std::string_view label = rest.substr(0, rest.find(".json"));
+    const auto release = Version::parse(label.substr(0, label.find("-cuda")));
+    if (release && label != rest) {
+      found.emplace(*release, Version::after(label, "-cuda").value_or(Version{}));
+    }
   }
-  return {releases.begin(), releases.end()};
+  Strings labels;
+  for (const auto& [release, cuda] : found) {
+    labels.push_back(cat(release.str(), cuda.empty() ? "" : "-cuda", cuda.str()));
+  }
+  return labels;
 }
 
 Components manifest_components(const InstallContext& install, std::string_view product,
-                               const Version& release, const std::string& platform,
+                               std::string_view label, const std::string& platform,
                                int cuda_major) {
   const std::string directory = cat(product, "/redist/");
-  const std::string url = install.url(cat(directory, "redistrib_", release.str(), ".json"));
+  const std::string url = install.url(cat(directory, "redistrib_", label, ".json"));
   const JsonValue manifest = parse_manifest(
       download_text(install, url, [&](const std::string& text) { parse_manifest(text, url); }),
       url);

@@ -8,6 +8,7 @@
 #include "install/cache.hpp"
 #include "install/progress.hpp"
 #include "install/runfile.hpp"
+#include "platform/process.hpp"
 
 namespace cudaenv {
 namespace {
@@ -47,7 +48,8 @@ Strings fetch_and_unpack(const InstallContext& install, const Components& compon
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, std::greater(), [&](size_t at) { return components[at].size; });
 
-  Progress progress(components.size(), total_size(components));
+  Progress progress(components.size(), total_size(components),
+                    !install.is_aside && is_terminal(Stream::err));
   Strings trees(components.size());
   Failure failure;
   std::atomic<size_t> next = 0;
@@ -57,7 +59,7 @@ Strings fetch_and_unpack(const InstallContext& install, const Components& compon
       try {
         const std::string file = fetch_verified(install, component, [&](std::uint64_t bytes) {
           progress.downloaded(component.name, bytes);
-          return !failure.happened();
+          return !failure.happened() && !install.is_given_up();
         });
         if (failure.happened()) return;
         const std::string place = join_path(scratch, component.name);
@@ -80,6 +82,7 @@ Strings fetch_and_unpack(const InstallContext& install, const Components& compon
     for (auto& worker : workers) worker = std::jthread(work);
   }
   failure.rethrow();
+  if (install.is_given_up()) throw GivenUp("the download was given up");
   return trees;
 }
 

@@ -16,8 +16,8 @@ void overwrite_line(const std::string& text) {
 
 }  // namespace
 
-Progress::Progress(size_t components, std::uint64_t bytes)
-    : on_terminal_(is_terminal(Stream::err)), components_(components), total_(bytes) {}
+Progress::Progress(size_t components, std::uint64_t bytes, bool on_terminal)
+    : on_terminal_(on_terminal), components_(components), total_(bytes) {}
 
 Progress::~Progress() {
   if (on_terminal_) overwrite_line("");

@@ -12,7 +12,7 @@ namespace cudaenv {
 /// elsewhere a plain line for each component. May be called from several threads.
 class Progress {
  public:
-  Progress(size_t components, std::uint64_t bytes);
+  Progress(size_t components, std::uint64_t bytes, bool on_terminal);
   ~Progress();
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/add_on.hpp"
 #include "install/install_context.hpp"
 #include "install/recipe.hpp"
 
@@ -21,7 +22,24 @@ struct ReleaseQuery {
   bool is_exact = false;  ///< `fixed` is all that is wanted
 };
 
-/// Where toolkits come from.
+struct AddOnQuery {
+  AddOn wanted;
+  Version cuda;  ///< the toolkit's series
+  std::string platform;
+  Components fixed{};  ///< a lock's
+};
+
+/// Exactly what an add-on is made of.
+struct AddOnRecipe {
+  AddOn add_on;
+  Recipe recipe;
+};
+
+/// The error for an add-on that a source lacks, with the versions that it has for that toolkit.
+NotFound no_such_add_on(std::string_view source, const AddOnQuery& query,
+                        std::vector<Version> offered, const std::string& hint = {});
+
+/// Where toolkits and add-ons come from.
 struct Source {
   std::string_view name;
   /// Oldest first.
@@ -36,6 +54,11 @@ struct Source {
   /// made of `present`, all of which are in the recipe.
   void (*build)(const InstallContext& install, const Recipe& recipe, const std::string& toolkit,
                 const std::string& base, const Components& present);
+  /// The newest build that fits. Downloads nothing but lists, and throws NotFound.
+  AddOnRecipe (*add_on)(const InstallContext& install, const AddOnQuery& query);
+  /// Unpacks it under the new directory `place`, and returns the tree that has its `include`.
+  std::string (*unpack_add_on)(const InstallContext& install, const Recipe& recipe,
+                               const std::string& place);
 };
 
 /// Throws if there is none of this name.

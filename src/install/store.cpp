@@ -7,6 +7,7 @@
 #include "core/format.hpp"
 #include "core/log.hpp"
 #include "install/lock_file.hpp"
+#include "install/shelving.hpp"
 #include "install/source.hpp"
 #include "install/user_files.hpp"
 #include "platform/files.hpp"
@@ -97,7 +98,8 @@ Components taken_over(const Installed* earlier, const Recipe& recipe) {
 }
 
 std::string install_toolkit(const InstallContext& install, const Recipe& recipe,
-                            const std::string& name, const Installed* earlier) {
+                            const std::string& name, const Installed* earlier,
+                            const std::function<void()>& before_registering) {
   const Root& root = install.context.root;
   std::string directory = new_directory(root, name);
   const Components present = taken_over(earlier, recipe);
@@ -117,6 +119,7 @@ std::string install_toolkit(const InstallContext& install, const Recipe& recipe,
     }
     write_lock(join_path(directory, toolkit_record_name), lock_of(recipe));
     flush_file_system(directory);
+    before_registering();
     if (!old.empty()) condemn(root, old);
   } catch (const Error&) {
     remove_condemned(root, directory);
@@ -127,6 +130,7 @@ std::string install_toolkit(const InstallContext& install, const Recipe& recipe,
 }
 
 void sweep_store(const Root& root) {
+  sweep_shelves(root);
   // Where `toolkits` leads nowhere just now, what is condemned there must stay so.
   if (!is_directory(root.toolkits())) return;
   for (const auto& file : glob(root.installed(), base_name(discard_file(root, "*")))) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,9 +32,10 @@ std::string unpacking_directory(const std::string& toolkit);
 Components taken_over(const Installed* earlier, const Recipe& recipe);
 
 /// Builds the toolkit and registers it under `name`, in place of `earlier` if that is not null.
-/// Returns its directory.
+/// `before_registering` may still call it off, by throwing. Returns its directory.
 std::string install_toolkit(const InstallContext& install, const Recipe& recipe,
-                            const std::string& name, const Installed* earlier);
+                            const std::string& name, const Installed* earlier,
+                            const std::function<void()>& before_registering);
 
 /// Removes the directories that are condemned and that no registration or home names: predecessors,
 /// and whatever a killed command left. The user's files in them are saved first.

@@ -31,6 +31,9 @@ bool remove_entry(const std::string& path);
 /// Lets the owner read and write it, and takes away any right to run it as another user.
 void make_writable(const std::string& path);
 
+/// Marks a file as a program.
+void make_program(const std::string& path);
+
 /// Waits until all that was written to the file system of `path` is on the disk.
 void flush_file_system(const std::string& path);
 

@@ -111,6 +111,10 @@ void make_writable(const std::string& path) {
   check(mode == (info.st_mode & 07777U) || ::chmod(path.c_str(), mode) == 0, "change", path);
 }
 
+void make_program(const std::string& path) {
+  check(is_program(path) || ::chmod(path.c_str(), 0755) == 0, "change", path);
+}
+
 void flush_file_system(const std::string& path) {
   const Descriptor directory(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   check(directory && ::syncfs(directory.get()) == 0, "write", path);

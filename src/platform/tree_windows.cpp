@@ -115,6 +115,9 @@ void make_writable(const std::string& path) {
   ::SetFileAttributesW(wide_path(path).c_str(), attributes & ~DWORD{FILE_ATTRIBUTE_READONLY});
 }
 
+/// Its name is what makes a file a program here.
+void make_program(const std::string& /*path*/) {}
+
 /// Flushing a whole volume takes an administrator, so each file is flushed.
 void flush_file_system(const std::string& path) {
   for (const auto& name : is_directory(path) ? list_directory(path) : Strings{}) {

@@ -6,7 +6,6 @@
 #include "platform/files.hpp"
 #include "probe/headers.hpp"
 #include "probe/host_compiler.hpp"
-#include "probe/python.hpp"
 
 namespace cudaenv {
 namespace {
@@ -42,24 +41,6 @@ std::optional<Matlab> find_matlab(const Context& context) {
   if (const auto on_path = prefix_of("matlab", context)) places.push_back(*on_path);
   for (auto place = places.rbegin(); place != places.rend(); ++place) {
     if (auto matlab = matlab_in(*place)) return matlab;
-  }
-  return std::nullopt;
-}
-
-std::optional<Version> find_torch(const Context& context) {
-  Strings prefixes = python_environments(context);
-  if (prefixes.empty()) {
-    prefixes = {join_path(context.user_home(), ".local"),
-                prefix_of("python3", context).value_or(""), context.system_path("/usr/local")};
-  }
-  for (const auto& prefix : prefixes) {
-    for (const auto& packages : package_directories(prefix)) {
-      // The line is `cuda = '12.6'`, with or without a type, or it ends in None.
-      const std::string file = "\n" + read_or_empty(join_path(packages, "torch/version.py"));
-      const auto line = line_after(file, "\ncuda");
-      if (!line) continue;
-      return Version::or_empty(trim(line_after(*line, "=").value_or(""), "'\"")).series();
-    }
   }
   return std::nullopt;
 }

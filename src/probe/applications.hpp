@@ -18,10 +18,6 @@ struct Matlab {
 std::optional<Matlab> find_matlab(const Context& context);
 Matlab matlab_of_release(const std::string& release);
 
-/// The CUDA that the active Python's PyTorch was built for; empty for a CPU build. It is not
-/// imported.
-std::optional<Version> find_torch(const Context& context);
-
 /// The version of the clang on PATH.
 std::optional<Version> find_clang(const Context& context);
 

@@ -3,6 +3,7 @@
 #include "config/value_file.hpp"
 #include "core/format.hpp"
 #include "core/probing.hpp"
+#include "core/shelf.hpp"
 #include "platform/child.hpp"
 #include "platform/files.hpp"
 #include "platform/machine.hpp"
@@ -27,7 +28,9 @@ Strings installed_compilers(const Context& context, int newest_default) {
     for (const auto& name : names) found.push_back(join_path(directory, name));
   }
   add_places(found, context.system_path("/opt/rh"), "*toolset-*/root/usr/bin/g++");
-  for (const auto& environment : conda_environments(context)) {
+  Strings environments = if_readable([&] { return shelved(context.root.compilers()); });
+  append(environments, conda_environments(context));
+  for (const auto& environment : environments) {
     found.push_back(join_path(environment, "bin", cat(processor_name(), "-conda-linux-gnu-g++")));
   }
   std::erase_if(found, [](const std::string& path) {
@@ -56,7 +59,7 @@ Version CompilerFinder::version_of(const std::string& path) {
 }
 
 std::optional<std::string> CompilerFinder::best_within(const Version& limit) {
-  int newest = 0;
+  int newest = limit[0] + 1;
   for (const auto& each : known_) newest = std::max(newest, each.version[0]);
   if (!installed_) installed_ = installed_compilers(context_, newest);
   std::optional<std::string> best;
@@ -70,18 +73,20 @@ std::optional<std::string> CompilerFinder::best_within(const Version& limit) {
   return best;
 }
 
+bool CompilerFinder::default_fits(const Version& limit) {
+  if (!has_looked_) default_ = default_gcc(context_.variables);
+  has_looked_ = true;
+  return default_ && !is_too_new(version_of(*default_), limit);
+}
+
 void CompilerFinder::provide_for(Entry& entry) {
   if (!entry.host_choice.empty() || entry.gcc_limit.empty()) return;
-  if (!default_) {
-    const auto gcc = default_gcc(context_.variables);
-    default_ = gcc ? version_of(*gcc) : Version{};
-  }
-  if (!is_too_new(*default_, entry.gcc_limit)) return;
+  if (default_fits(entry.gcc_limit)) return;
   if (const auto best = best_within(entry.gcc_limit)) entry.host_compilers.add(*best);
 }
 
 void apply_compiler_choice(const Root& root, Entry& entry) {
-  const std::string choice = read_compiler_choice(root, entry.name).value_or("");
+  const std::string choice = read_compiler_choice(root, entry.plain_name()).value_or("");
   if (choice == entry.host_choice) return;
   entry.host_choice = choice;
   entry.host_compilers = List::parse(choice == default_compiler ? "" : choice);

@@ -18,19 +18,23 @@ class CompilerFinder {
   /// Empty if it is not a GNU or clang compiler that runs.
   Version version_of(const std::string& path);
 
-  /// If this machine's default gcc is too new for the entry, adds its best one that is not.
+  /// If this machine's default gcc is missing or too new for the entry, adds its best one that is
+  /// not.
   void provide_for(Entry& entry);
 
   [[nodiscard]] const std::vector<KnownCompiler>& known() const { return known_; }
 
- private:
+  /// Whether this machine has a `gcc` that is no newer than `limit`.
+  bool default_fits(const Version& limit);
   /// The newest installed g++ that is no newer than `limit`.
   std::optional<std::string> best_within(const Version& limit);
 
+ private:
   const Context& context_;
   std::vector<KnownCompiler> known_;
   std::optional<Strings> installed_;
-  std::optional<Version> default_;
+  std::optional<std::string> default_;
+  bool has_looked_ = false;
 };
 
 /// The C compiler that goes with a C++ compiler.

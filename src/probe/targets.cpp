@@ -4,6 +4,8 @@
 #include "platform/files.hpp"
 #include "probe/applications.hpp"
 #include "probe/driver.hpp"
+#include "probe/installed_frameworks.hpp"
+#include "probe/project_version.hpp"
 
 namespace cudaenv {
 namespace {
@@ -34,22 +36,47 @@ Targets matlab_targets(const Value& value, const Context& context) {
     throw Error(cat("it is not known which CUDA MATLAB ", matlab->release, " needs"),
                 "`gpuDevice` in MATLAB shows it as ToolkitVersion; select that version");
   }
-  return {{cat("MATLAB ", matlab->release),
-           [found = *matlab](const Version& toolkit) {
-             return fit_matlab(toolkit, found.release, found.cuda);
-           },
-           matlab->cuda}};
+  return {matlab_target(*matlab)};
 }
 
-Targets torch_targets(const Value& value, const Context& context) {
-  if (value) throw Error("`torch` takes no value", "activate the Python environment that has it");
-  const auto cuda = find_torch(context);
-  if (!cuda) {
-    throw Error("the active Python environment has no PyTorch", "activate the one that has it");
+template <size_t Kind>
+Targets framework_targets(const Value& value, const Context& context) {
+  constexpr std::array<std::string_view, 4> examples{"torch=2.5.1+cu121", "tensorflow=2.16",
+                                                     "jax=0.4.30", "cupy=13"};
+  const std::string_view name = framework_names.at(Kind);
+  const std::string example = cat("`--for ", examples.at(Kind), "`");
+  const auto installed = value ? std::nullopt : find_framework(name, context);
+  if (!value && !installed) {
+    throw Error(cat("the active Python environment has no ", Framework{std::string(name)}.label()),
+                cat("activate the one that has it, or name a release, as in ", example));
   }
-  if (cuda->empty()) throw Error("the active Python environment's PyTorch was built without CUDA");
-  return {{"PyTorch", [built = *cuda](const Version& toolkit) { return fit_torch(toolkit, built); },
-           *cuda}};
+  const Framework framework =
+      value ? framework_of_release(name, lower(*value)) : installed->framework;
+  if (!framework.has_cuda) {
+    throw Error(cat(value ? "that build of " : "the active Python environment's ",
+                    framework.label(), " was built without CUDA"));
+  }
+  if (!framework.is_known()) {
+    throw Error(
+        framework.release.empty() && value
+            ? cat("`", *value, "` is not a release of ", framework.label())
+            : cat("it is not known which CUDA ", framework.label(), " needs"),
+        cat("name a release that cudaenv knows, as in ", example, ", or the toolkit itself"));
+  }
+  return {framework_target(framework)};
+}
+
+Targets project_targets(const Value& value, const Context& context) {
+  if (value) throw Error("`project` takes no value", "run it in the project's directory");
+  const Claim claim = project_claim(context.working_directory());
+  const std::string label = place_of(claim);
+  return {{label,
+           [label, cuda = claim.cuda](const Version& toolkit) {
+             return cuda.holds(toolkit)
+                        ? Verdict{}
+                        : Verdict{Severity::error, cat(label, " says CUDA ", describe_range(cuda))};
+           },
+           claim.cuda.to.size() == 2 ? claim.cuda.to : Version{}}};
 }
 
 Targets clang_targets(const Value& value, const Context& context) {
@@ -92,6 +119,20 @@ Targets gpu_targets(const Value& value, const Context& context) {
   }
   if (targets.empty()) cannot_find("a GPU's compute capability", "gpu=sm_70");
   return targets;
+}
+
+const std::map<std::string, Targets (*)(const Value&, const Context&)>& kinds() {
+  static const std::map<std::string, Targets (*)(const Value&, const Context&)> table{
+      {"matlab", matlab_targets},
+      {"torch", framework_targets<0>},
+      {"tensorflow", framework_targets<1>},
+      {"jax", framework_targets<2>},
+      {"cupy", framework_targets<3>},
+      {"project", project_targets},
+      {"clang", clang_targets},
+      {"driver", driver_targets},
+      {"gpu", gpu_targets}};
+  return table;
 }
 
 Severity worst(const Targets& targets, const Version& toolkit) {
@@ -141,16 +182,34 @@ Target clang_target(const Version& clang) {
           "curand_mtgp32_kernel.h"};
 }
 
+Target matlab_target(const Matlab& matlab) {
+  return {cat("MATLAB ", matlab.release),
+          [=](const Version& toolkit) { return fit_matlab(toolkit, matlab.release, matlab.cuda); },
+          matlab.cuda};
+}
+
+Target framework_target(const Framework& framework) {
+  Target target{framework.label(),
+                [=](const Version& toolkit) { return fit_framework(toolkit, framework); },
+                framework.built};
+  if (!framework.cudnn.empty()) target.add_ons = {{"cudnn", framework.cudnn}};
+  return target;
+}
+
+Strings target_kinds() {
+  Strings names;
+  for (const auto& [name, read] : kinds()) names.push_back(name);
+  return names;
+}
+
 Targets read_targets(const Strings& typed, const Context& context) {
-  const std::map<std::string, Targets (*)(const Value&, const Context&)> kinds{
-      {"matlab", matlab_targets}, {"torch", torch_targets},   {"pytorch", torch_targets},
-      {"clang", clang_targets},   {"driver", driver_targets}, {"gpu", gpu_targets}};
   Targets targets;
   for (const auto& text : split(typed.empty() ? "" : join(typed, ",") + " ", ',')) {
-    const auto kind = kinds.find(lower(trim(text.substr(0, text.find('=')))));
-    if (kind == kinds.end()) {
+    const std::string name = lower(trim(text.substr(0, text.find('='))));
+    const auto kind = kinds().find(name == "pytorch" ? "torch" : name);
+    if (kind == kinds().end()) {
       throw Error(cat("there is no target `", trim(text), "`"),
-                  "the targets are matlab, torch, clang, driver and gpu");
+                  cat("the targets are ", listed(target_kinds())));
     }
     const auto value = line_after(text, "=");
     append(targets, kind->second(value ? Value(*value) : std::nullopt, context));
@@ -163,11 +222,12 @@ Version release_of(const Entry& entry) {
   return Version::parse(releases.empty() ? "" : releases.front()).value_or(entry.version);
 }
 
-std::vector<Version> known_fits(const Targets& targets) {
+std::vector<Version> known_fits(const Targets& targets, const Version& prefix) {
   std::vector<Version> toolkits = known_toolkits();
   for (const auto& target : targets) {
     if (!target.exact.empty() && !has(toolkits, target.exact)) toolkits.push_back(target.exact);
   }
+  std::erase_if(toolkits, [&](const Version& each) { return !each.starts_with(prefix); });
   std::ranges::sort(toolkits);
   // One that may fit is offered only when none surely does.
   const bool any_is_sure = std::ranges::any_of(
@@ -179,8 +239,7 @@ std::vector<Version> known_fits(const Targets& targets) {
 }
 
 Version newest_known_fit(const Targets& targets, const Version& prefix) {
-  std::vector<Version> fits = known_fits(targets);
-  std::erase_if(fits, [&](const Version& each) { return !each.starts_with(prefix); });
+  const std::vector<Version> fits = known_fits(targets, prefix);
   if (fits.empty()) explain_conflict(targets, prefix);
   const Version& newest = fits.back();
   for (const auto& other : known_toolkits()) {
@@ -211,7 +270,9 @@ const Entry* newest_installed_fit(const Targets& targets, const Request& request
     std::erase_if(fitting.entries, [&](const Entry& entry) {
       return !index.is_usable(entry) || !objection_to(entry, targets, index, tolerated).empty();
     });
-    if (const Entry* found = fitting.find(request)) return index.named(found->name);
+    if (const Entry* found = fitting.find(request.without_add_ons())) {
+      return index.named(found->name);
+    }
   }
   return nullptr;
 }

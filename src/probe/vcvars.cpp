@@ -96,7 +96,7 @@ Changes run_vcvarsall(const Toolset& toolset, const Context& context) {
 }
 
 MsvcCapture capture_msvc(const Context& context, const Entry* entry) {
-  const std::string name = entry != nullptr ? entry->name : "system";
+  const std::string name = entry != nullptr ? entry->plain_name() : "system";
   if (auto kept = read_msvc_capture(context.root, name)) return *kept;
 
   const Toolsets toolsets = find_toolsets(context);

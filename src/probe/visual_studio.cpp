@@ -103,7 +103,7 @@ Toolset choose_toolset(const Toolsets& toolsets, const Entry* entry, const Root&
                 install_hint);
   }
   if (entry == nullptr) return toolsets.all.front();
-  const auto wanted = Version::parse(read_compiler_choice(root, entry->name).value_or(""));
+  const auto wanted = Version::parse(read_compiler_choice(root, entry->plain_name()).value_or(""));
   Strings reasons;
   for (const auto& toolset : toolsets.all) {
     reasons.push_back(misfit(toolset, *entry));
@@ -113,9 +113,10 @@ Toolset choose_toolset(const Toolsets& toolsets, const Entry* entry, const Root&
     throw Error(cat("MSVC ", wanted->str(), " is no longer installed"),
                 "run `cudaenv host-compiler --unset`");
   }
-  throw Error(cat("no installed Visual Studio fits CUDA ", entry->name, "\n", join(reasons, "\n")),
-              "add an MSVC toolset in that range under \"Individual components\" in the Visual "
-              "Studio Installer");
+  throw Error(
+      cat("no installed Visual Studio fits CUDA ", entry->plain_name(), "\n", join(reasons, "\n")),
+      "add an MSVC toolset in that range under \"Individual components\" in the Visual "
+      "Studio Installer");
 }
 
 }  // namespace cudaenv

@@ -53,6 +53,9 @@ std::string modulefile(const Entry& entry, const Index& index, std::string_view 
   return text;
 }
 
+/// Environment Modules takes a plus for the start of a variant.
+std::string module_name(const Entry& entry) { return entry.base + replace_all(entry.name.substr(entry.base.size()), "+", entry.base.empty() ? "+" : "-"); }
+
 bool is_ours(const std::string& path) {
   return read_start(path, header.size()) == header;
 }
@@ -65,7 +68,7 @@ Strings write_modulefiles(const std::string& directory, const Index& index,
   const std::string family = join_path(directory, "cuda");
   Strings paths;
   for (const Entry* entry : index.usable()) {
-    paths.push_back(join_path(family, entry->name));
+    paths.push_back(join_path(family, module_name(*entry)));
     if (exists(paths.back()) && !is_ours(paths.back())) {
       throw Error(cat(paths.back(), " exists, and cudaenv did not write it"),
                   "give a directory of its own");
@@ -73,10 +76,10 @@ Strings write_modulefiles(const std::string& directory, const Index& index,
   }
   create_directories(family);
   for (const Entry* entry : index.usable()) {
-    replace_file(join_path(family, entry->name), modulefile(*entry, index, library_rule));
+    replace_file(join_path(family, module_name(*entry)), modulefile(*entry, index, library_rule));
   }
   for (const auto& path : glob(family, "*")) {
-    if (index.named(base_name(path)) == nullptr && is_ours(path)) remove_entry(path);
+    if (std::ranges::count(index.entries, base_name(path), module_name) == 0 && is_ours(path)) remove_entry(path);
   }
   return paths;
 }

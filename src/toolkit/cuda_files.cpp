@@ -88,6 +88,10 @@ void link_first(Contents& contents, const std::string& place, const Strings& can
   if (found != candidates.end()) contents.links.emplace(place, *found);
 }
 
+std::string debian_processor() {
+  return processor_name() == "ppc64le" ? "powerpc64le" : processor_name();
+}
+
 Strings target_names() {
   if (processor_name() == "aarch64") return {"sbsa-linux", "aarch64-linux"};
   return {cat(processor_name(), "-linux")};

@@ -6,6 +6,8 @@
 #include "core/installation.hpp"
 #include "core/launch.hpp"
 #include "core/log.hpp"
+#include "core/tools.hpp"
+#include "embedded/conda_gcc_sh.hpp"
 #include "platform/files.hpp"
 #include "platform/tree.hpp"
 #include "probe/host_compiler.hpp"
@@ -35,7 +37,7 @@ std::string nvcc_profile(const Entry& entry) {
       "CICC_PATH = $(TOP)/nvvm/bin\n"
       "NVVMIR_LIBRARY_DIR = $(TOP)/nvvm/libdevice\n"
       "LD_LIBRARY_PATH += $(TOP)/lib:\n"
-      "PATH += $(CICC_PATH):$(_HERE_):\n"
+      "PATH += $(CUDAENV_HOST_PATH)$(CICC_PATH):$(_HERE_):\n"
       "INCLUDES += \"-I$(TOP)/include\" $(_SPACE_)\n"
       "LIBRARIES =+ $(_SPACE_) \"-L$(TOP)/lib64/stubs\" \"-L$(TOP)/lib64\"\n";
   if (entry.version[0] >= 13) {
@@ -72,15 +74,27 @@ std::string lasting_target(const std::string& place, const std::string& target, 
   return join_path(up, *inside);
 }
 
-void add_host_links(TreePlan& plan, const std::string& directory, const std::string& compiler) {
-  plan.add_link(join_path(directory, "gcc"), c_compiler_for(compiler));
-  plan.add_link(join_path(directory, "g++"), compiler);
+void add_host_compiler(TreePlan& plan, const std::string& directory, const std::string& compiler,
+                       const Entry& entry, const Root& root) {
+  const bool is_wrapped = is_conda_compiler(compiler);
+  for (const auto& [name, path] : {std::pair("gcc", c_compiler_for(compiler)), {"g++", compiler}}) {
+    const std::string link = join_path(directory, is_wrapped ? "conda" : "", name);
+    plan.add_link(link, lasting_target(link, path, entry, root));
+    if (is_wrapped) {
+      plan.add_script(join_path(directory, name),
+                      replace_all(embedded::conda_gcc_sh, "@PROCESSOR@", debian_processor()));
+    }
+  }
 }
 
 TreePlan plan_shims(const Entry& entry, const ShimProgram& shim) {
   TreePlan plan;
   plan.set_shim(bound_bytes(shim, entry), entry.serial);
   for (const auto& tool : entry.tool_names()) plan.add_shim(join_path("bin", tool));
+  // These say how to add the tool, where PATH would go on to another toolkit's.
+  for (const auto& [tool, component] : optional_tools) {
+    if (entry.standing == Standing::installed) plan.add_shim(join_path("bin", tool));
+  }
   return plan;
 }
 
@@ -88,15 +102,9 @@ TreePlan plan_home(const Root& root, const Entry& entry, const Contents& content
                    const ShimProgram& shim) {
   if (on_windows) return {};  // only the record, which keeps the name
   TreePlan plan = plan_shims(entry, shim);
-  if (!entry.host_choice.empty() && entry.host_choice != default_compiler) {
-    add_host_links(plan, host_directory(0), entry.host_choice);
-    // nvcc's profile puts `libexec` first on PATH, so a gcc that is there must give way too.
-    if (contents.links.contains("libexec/gcc")) add_host_links(plan, "libexec", entry.host_choice);
-  } else {
-    const Strings compilers = entry.host_compilers.items();
-    for (size_t at = 0; at < compilers.size(); ++at) {
-      add_host_links(plan, host_directory(at), compilers[at]);
-    }
+  const Strings compilers = entry.host_compilers.items();
+  for (size_t at = 0; at < compilers.size(); ++at) {
+    add_host_compiler(plan, host_directory(at), compilers[at], entry, root);
   }
   const auto add_link = [&](const std::string& place, const std::string& target) {
     plan.add_link(place, lasting_target(place, target, entry, root));
@@ -220,19 +228,20 @@ Strings all_tools(const Index& index) {
   return {tools.begin(), tools.end()};
 }
 
-void write_shims(const Index& index, const ShimProgram& shim, Leftovers leftovers) {
+void write_shims(const Root& root, const Strings& tools, const ShimProgram& shim,
+                 Leftovers leftovers) {
   TreePlan plan;
   plan.set_shim(shim.bytes(),
                 file_status(shim.path).value_or(FileStatus{}).modified_ns / 1'000'000'000);
-  for (const auto& tool : all_tools(index)) plan.add_shim(program_file(tool));
+  for (const auto& tool : tools) plan.add_shim(program_file(tool));
   Inventory stale;
   for (const auto& name :
-       leftovers == Leftovers::remove ? list_directory(index.root.shims()) : Strings{}) {
+       leftovers == Leftovers::remove ? list_directory(root.shims()) : Strings{}) {
     if (!plan.has(name)) stale.emplace(name, shim_mark);
   }
-  plan.yield_to_user(index.root.shims(), {});
-  plan.make(index.root.shims(), index.root.scratch());
-  remove_made(index.root.shims(), stale);
+  plan.yield_to_user(root.shims(), {});
+  plan.make(root.shims(), root.scratch());
+  remove_made(root.shims(), stale);
 }
 
 }  // namespace cudaenv

@@ -51,8 +51,9 @@ void renew_shims(const Root& root, const Entry& entry, const ShimProgram& shim);
 /// so, and the next toolkit of that name gets them.
 void remove_home(const Root& root, const Entry& entry);
 
-/// Makes `shims/` hold a shim for every tool of every toolkit.
-void write_shims(const Index& index, const ShimProgram& shim, Leftovers leftovers);
+/// Makes `shims/` hold a shim for each of `tools`.
+void write_shims(const Root& root, const Strings& tools, const ShimProgram& shim,
+                 Leftovers leftovers);
 
 /// Every tool of every known toolkit, and nvcc even if there is none.
 Strings all_tools(const Index& index);

@@ -22,7 +22,7 @@ Strings other_toolkits(const Entry& entry, const Context& context, const Index& 
   Strings paths;
   const auto cached = read_loader_cache(context);
   for (const Entry* other : index.usable()) {
-    if (is_same_toolkit(other, entry)) continue;
+    if (other->toolkit == entry.toolkit) continue;
     if (other->own_roots.has(other->toolkit) && other->standing != Standing::incidental &&
         !below(index.root.path, other->toolkit) && !is_needed(other->toolkit, entry, context)) {
       paths.push_back(other->toolkit);

@@ -93,6 +93,10 @@ void add_run_path(const NvccArguments& link, const Entry& entry, const Context& 
                                 : Strings{};
   const Strings ours =
       libraries.empty() ? Strings{} : run_path_for(libraries, entry, context, index);
+  // The linker would look for such a library's neighbours in the home, and take the system's.
+  if (std::ranges::any_of(ours, [&](const std::string& each) { return !below(home, each); })) {
+    append(invocation.arguments, {"-Xlinker", "--allow-shlib-undefined"});
+  }
   // The linker ignores the variable once it has an argument, so ours go where the user's are.
   if (!link.has_run_path && !inherited.empty()) {
     for (const auto& each : ours) {

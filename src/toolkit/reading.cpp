@@ -57,8 +57,9 @@ std::optional<Entry> read_entry(const Candidate& candidate) {
       })) {
     entry.lacks = header;
   }
-  // A gcc beside nvcc is found first: Debian's wrapper, or a link that the user has made.
-  if (!on_windows && !exists(join_path(parent_of(toolkit.anatomy.nvcc), "gcc"))) {
+  // Under the toolkit's own profile, a gcc that the user has linked beside nvcc is found first.
+  if (!on_windows && !(contents.links.contains("libexec") &&
+                       exists(join_path(contents.links.at("libexec"), "gcc")))) {
     entry.gcc_limit =
         compiler_limits(read_host_config(toolkit.anatomy.include_directories), entry.version).gcc;
   }

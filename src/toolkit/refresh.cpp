@@ -5,10 +5,12 @@
 #include "core/log.hpp"
 #include "core/msvc_capture.hpp"
 #include "core/probing.hpp"
+#include "core/toolkit_path.hpp"
 #include "core/tools.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "platform/tree.hpp"
+#include "toolkit/add_on_homes.hpp"
 #include "toolkit/home.hpp"
 #include "toolkit/root_access.hpp"
 
@@ -30,6 +32,7 @@ struct RootUpdate {
   Survey survey;
   Index next;
   bool is_new_installation = false;
+  Strings tools;  ///< those that need a shim
 };
 
 RootState read_state(const Root& root) {
@@ -52,6 +55,21 @@ RootState read_state(const Root& root) {
   });
   for (const auto& [name, record] : state.homes) state.known.entries.push_back(record);
   return state;
+}
+
+/// Without a shim, such a tool on PATH would stand in for one that the selected toolkit lacks.
+Strings tools_of_unlisted_toolkits(const Context& context, const Index& index) {
+  Strings tools;
+  for (const auto& directory : search_path(context.variables)) {
+    if (!is_absolute(directory) || index.owns(directory) ||
+        toolkit_path(directory, index, Look::nowhere) || !can_run(nvcc_in(directory))) {
+      continue;
+    }
+    for (const auto& [tool, component] : optional_tools) {
+      if (can_run(join_path(directory, program_file(tool)))) tools.emplace_back(tool);
+    }
+  }
+  return tools;
 }
 
 RootUpdate plan_update(const Context& context, const RefreshOptions& options,
@@ -88,7 +106,9 @@ RootUpdate plan_update(const Context& context, const RefreshOptions& options,
   Survey found = survey(context, std::move(known), look);
   Index next = found.index;
   next.entries = found.stored;
-  return {std::move(now), std::move(found), std::move(next), is_new};
+  Strings tools = all_tools(next);
+  if (look.reach == Reach::everywhere) append(tools, tools_of_unlisted_toolkits(context, next));
+  return {std::move(now), std::move(found), std::move(next), is_new, std::move(tools)};
 }
 
 bool is_made(const Entry& entry, const RootUpdate& update) {
@@ -109,7 +129,7 @@ bool is_carried_out(const RootUpdate& update) {
                                return !update.survey.found.contains(entry.name) ||
                                       is_made(entry, update);
                              }) &&
-         std::ranges::all_of(all_tools(update.next),
+         std::ranges::all_of(update.tools,
                              [&](const std::string& tool) {
                                return is_whole_shim(join_path(root.shims(), program_file(tool)));
                              }) &&
@@ -117,7 +137,7 @@ bool is_carried_out(const RootUpdate& update) {
 }
 
 void announce_host_compiler(const Entry& entry, const Entry* earlier) {
-  if (!entry.host_choice.empty()) return;
+  if (!entry.host_choice.empty() || !entry.base.empty()) return;
   for (const auto& compiler : entry.host_compilers.items()) {
     if (earlier != nullptr && earlier->host_compilers.has(compiler)) continue;
     log::info(cat("CUDA ", entry.name, " takes gcc up to ", entry.gcc_limit.str(),
@@ -143,7 +163,7 @@ void carry_out(const RootUpdate& update, const ShimProgram& shim, Depth depth) {
     log::info(cat("the record of CUDA ", registration.name, " was lost, and is written again"));
   }
   create_directories(root.homes());
-  write_shims(update.next, shim, is_thorough ? Leftovers::remove : Leftovers::keep);
+  write_shims(root, update.tools, shim, is_thorough ? Leftovers::remove : Leftovers::keep);
   for (const auto& entry : update.next.entries) {
     const auto found = update.survey.found.find(entry.name);
     if (found != update.survey.found.end() &&
@@ -151,9 +171,10 @@ void carry_out(const RootUpdate& update, const ShimProgram& shim, Depth depth) {
       log::debug("making the home ", entry.name);
       const Entry* earlier = update.now.known.named(entry.name);
       const bool has_moved = earlier != nullptr && (earlier->toolkit != entry.toolkit ||
-                                                    earlier->host_choice != entry.host_choice);
-      write_home(root, entry, earlier, contents_of(found->second), shim,
-                 is_thorough || has_moved ? Leftovers::remove : Leftovers::keep);
+                                                    earlier->host_choice != entry.host_choice ||
+                                                    earlier->add_ons != entry.add_ons);
+      write_home(root, entry, earlier, with_add_on_files(contents_of(found->second), entry, root),
+                 shim, is_thorough || has_moved ? Leftovers::remove : Leftovers::keep);
       announce_host_compiler(entry, earlier);
     } else if ((update.is_new_installation || is_thorough) &&
                update.now.homes.contains(entry.name)) {
@@ -254,9 +275,12 @@ Index refresh(const Context& context, const RefreshOptions& options) {
   }
 }
 
-void forget(const Root& root, const Strings& names, const std::function<void()>& afterwards) {
+void forget(const Root& root, Strings names, const std::function<void()>& afterwards) {
   const auto lock = lock_root(root);
   const Index known = read_state(root).known;
+  for (const auto& entry : known.entries) {
+    if (has(names, entry.base) && !has(names, entry.name)) names.push_back(entry.name);
+  }
   Index rest = known;
   std::erase_if(rest.entries, [&](const Entry& entry) { return has(names, entry.name); });
   std::ranges::sort(rest.entries, older);
@@ -271,7 +295,7 @@ void forget(const Root& root, const Strings& names, const std::function<void()>&
     remove_entry(msvc_capture_file(root, name));
   }
   afterwards();
-  write_shims(rest, shim_program(), Leftovers::remove);
+  write_shims(root, all_tools(rest), shim_program(), Leftovers::remove);
 }
 
 }  // namespace cudaenv

@@ -34,8 +34,9 @@ Index refresh(const Context& context, const RefreshOptions& options);
 /// The index that `refresh` would give. Writes nothing, so some of its homes may not exist.
 Index preview(const Context& context, const RefreshOptions& options);
 
-/// Frees these names: removes their homes and takes them out of the index. `afterwards` runs under
-/// the same lock, so that nobody makes a home again for a registration that is about to go.
-void forget(const Root& root, const Strings& names, const std::function<void()>& afterwards);
+/// Frees these names: removes their homes, with add-ons or without, and takes them out of the
+/// index. `afterwards` runs under the same lock, so that nobody makes a home again for a
+/// registration that is about to go.
+void forget(const Root& root, Strings names, const std::function<void()>& afterwards);
 
 }  // namespace cudaenv

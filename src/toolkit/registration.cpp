@@ -114,7 +114,8 @@ bool is_plain_name(const std::string& name) {
   try {
     const Request request = parse_request(name);
     return request.str() == name && !contains(name, ":") &&
-           (request.kind == Request::Kind::name || request.number.size() >= 2);
+           (request.kind == Request::Kind::name ||
+            (request.number.size() >= 2 && request.add_ons.empty()));
   } catch (const Error&) {
     return false;
   }

@@ -7,6 +7,7 @@
 
 #include "core/index.hpp"
 #include "core/root.hpp"
+#include "core/shelf.hpp"
 
 // The toolkits that the user named: one small file each, in `links/` or `installed/`. Unlike the
 // index and the homes, these files cannot be made again from what is on the disk.
@@ -33,9 +34,6 @@ std::optional<std::string> installed_name(std::string_view directory);
 
 /// `directory` without that time, so that it is the same for a toolkit and its larger successors.
 std::string lineage_of(const std::string& directory);
-
-/// An installed toolkit's record of what it is made of. It is written last.
-inline constexpr std::string_view toolkit_record_name = "cudaenv.toml";
 
 /// In an installed toolkit, the root that installed it. Two roots may share one `toolkits`.
 inline constexpr std::string_view toolkit_owner_name = ".cudaenv-root";

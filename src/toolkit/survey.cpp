@@ -6,6 +6,7 @@
 #include "core/probing.hpp"
 #include "core/system_tool.hpp"
 #include "probe/host_compiler.hpp"
+#include "toolkit/add_on_homes.hpp"
 #include "toolkit/discovery.hpp"
 #include "toolkit/home.hpp"
 #include "toolkit/reading.hpp"
@@ -48,13 +49,22 @@ class Surveyor {
 
   Survey run() && {
     const std::vector<Registration> registered = read_registrations(context_.root);
+    // Homes with add-ons only follow their toolkits, and take no part in the search.
+    std::erase_if(entries(), [](const Entry& entry) { return !entry.base.empty(); });
     for (const auto& registration : registered) reserve(registration);
     if (options_.reach >= Reach::known) {
       look_everywhere(registered);
     } else if (options_.wanted) {
-      look_for(*options_.wanted);
+      const Entry* bound = before_.named(options_.wanted->name);
+      const bool has_base = bound != nullptr && !bound->base.empty();
+      look_for(has_base ? by_name(bound->base) : options_.wanted->without_add_ons());
+      if (!options_.wanted->add_ons.empty()) look_for(*options_.wanted);
     }
     choose_compilers();
+    for (const auto& entry : before_.entries) {
+      if (!entry.base.empty()) follow_base(entry);
+    }
+    if (options_.wanted && !options_.wanted->add_ons.empty()) combine(*options_.wanted);
     give_serials();
     std::ranges::sort(entries(), older);
     for (const auto& entry : entries()) {
@@ -297,6 +307,46 @@ class Surveyor {
                           });
       complete(entries().emplace_back(std::move(entry)), candidate);
     }
+  }
+
+  /// Brings a known home with add-ons back, as its toolkit is now.
+  void follow_base(const Entry& earlier) {
+    const Entry* base = result_.index.named(earlier.base);
+    const bool is_whole = std::ranges::all_of(earlier.add_ons, [&](const AddOn& each) {
+      return is_visible(join_path(context_.root.add_ons(), each.directory()));
+    });
+    if (base != nullptr && is_whole && result_.found.contains(base->name)) {
+      add_combination(with_add_ons(*base, earlier.add_ons));
+      return;
+    }
+    Entry entry = earlier;
+    entry.here = base != nullptr && is_whole ? base->here : std::nullopt;
+    entries().push_back(std::move(entry));
+  }
+
+  /// Gives the request a home, if its toolkit is here and its add-ons are stored.
+  void combine(const Request& request) {
+    const Entry* base = result_.index.find(request.without_add_ons());
+    if (base == nullptr || !result_.found.contains(base->name)) return;
+    AddOns stored;
+    for (const auto& wanted : request.add_ons) {
+      const auto found = stored_add_on(context_.root, wanted, base->version);
+      if (!found) return;
+      stored.push_back(*found);
+    }
+    Entry entry = with_add_ons(*base, stored);
+    std::erase_if(entries(),
+                  [&](const Entry& each) { return each.name == entry.name && !each.base.empty(); });
+    if (is_free_name(entry.name, result_.index)) add_combination(std::move(entry));
+  }
+
+  void add_combination(Entry entry) {
+    if (const Entry* earlier = before_.named(entry.name)) {
+      entry.serial = earlier->serial;
+      if (held_back_.contains(entry.base)) held_back_.insert(entry.name);
+    }
+    result_.found.insert_or_assign(entry.name, result_.found.at(entry.base));
+    entries().push_back(std::move(entry));
   }
 
   void choose_compilers() {

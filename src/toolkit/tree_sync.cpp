@@ -86,7 +86,8 @@ bool TreePlan::is_right(const Node& node, const std::string& path,
     case Kind::link:
       return read_link(path) == node.content;
     case Kind::text:
-      return status->type == FileType::regular && read_or_empty(path) == node.content;
+      return status->type == FileType::regular && (status->executable || !node.is_script) &&
+             read_or_empty(path) == node.content;
     case Kind::shim:
       break;
   }
@@ -102,7 +103,7 @@ void TreePlan::create(const Node& node, const std::string& path,
   } else if (node.kind == Kind::link) {
     create_link(path, node.content);
   } else if (node.kind == Kind::text) {
-    create_file(path, node.content);
+    create_file(path, node.content, node.is_script ? FileMode::program : FileMode::data);
   } else if (!good_shim.empty()) {
     create_twin(path, good_shim);
   } else {

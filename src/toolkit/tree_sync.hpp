@@ -19,6 +19,9 @@ class TreePlan {
   void add_text(const std::string& path, std::string text) {
     add(path, {Kind::text, std::move(text)});
   }
+  void add_script(const std::string& path, std::string text) {
+    add(path, {Kind::text, std::move(text), true});
+  }
   /// All of a tree's shims are hard links of one file.
   void add_shim(const std::string& path) { add(path, {Kind::shim, {}}); }
   void set_shim(std::string bytes, std::int64_t modified);
@@ -40,6 +43,7 @@ class TreePlan {
   struct Node {
     Kind kind;
     std::string content;
+    bool is_script = false;
   };
 
   static std::string mark_of(const Node& node);

@@ -67,7 +67,7 @@ def test_global_shell_and_install(many, mirror):
 
 
 @pytest.mark.parametrize("target, version", [
-    ("matlab=R2024a", "12.2"), ("driver=470.57", "11.4"), ("clang=19", "12.3"), ("gpu=sm_35",
+    ("matlab=R2024a", "12.2"), ("driver=470.57", "11.4"), ("clang=19", "12.5"), ("gpu=sm_35",
                                                                                  "11.8")])
 def test_the_table_answers_whatever_is_installed(bare, target, version):
     assert bare.run("cudaenv", "latest", "--known", "--for", target).stdout == f"{version}\n"
@@ -79,7 +79,7 @@ def test_the_table_answers_whatever_is_installed(bare, target, version):
     ("driver=300", "no known toolkit fits driver 300"), ("driver=12.4", "not a driver"),
     ("matlab", "cannot find MATLAB"), ("matlab=R2099a", "not known"), ("torch", "no PyTorch"),
     ("driver", "cannot find"), ("gpu", "cannot find"), ("gpu=fast", "not a version"),
-    ("jax", "the targets are"), ("", "no target")])
+    ("mxnet", "the targets are"), ("", "no target")])
 def test_what_cannot_be_chosen_for(many, target, said):
     assert said in many.fails("cudaenv", "local", "--for", target)
     assert not (many.cwd / ".cuda-version").exists()
@@ -96,7 +96,9 @@ def test_a_choice_that_cannot_run_here_gets_one_warning(many):
 
 
 def test_when_nothing_fits_each_toolkit_says_why_not(bare):
-    for version in ("12.4.131", "13.2.51"):
+    for version in ("12.9.86", "13.2.51"):
         standins.classic(bare.local / f"cuda-{standins.series(version)}", version)
     said = bare.fails("cudaenv", "local", "--for", "clang=19")
-    assert "with 12.4 it warns and carries on" in said and "with 13.2 it is likely to fail" in said
+    assert "with 12.9 it warns and carries on" in said and "with 13.2 it is likely to fail" in said
+    standins.classic(bare.local / "cuda-12.4", "12.4.131")
+    assert bare.run("cudaenv", "latest", "--for", "clang=19").stdout == "12.4\n"

@@ -236,7 +236,7 @@ def lock(box, ill):
     (distribution_headers, "foreign-headers", "warning", "clang prefers them"),
     (old_cache, "stale-build", "warning", "cudaenv exec cmake --fresh -B"),
     (ccache_without_hook, "ccache", "warning", "compiler_check"),
-    (gcc_too_new, "host-compiler", "error", "g++-12"),
+    (gcc_too_new, "host-compiler", "error", "--install"),
     (no_gcc, "host-compiler", "error", "no host compiler"),
     (new_glibc, "glibc", "error", "cudaenv local 12.9"),
     (old_driver, "driver", "error", "newest toolkit that fits is 12.4"),

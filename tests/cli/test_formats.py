@@ -123,6 +123,18 @@ def test_a_module_beats_the_global_selection_but_not_a_pin(machine, system, whos
                                           "nvcc 10.0.130 10.0", "exported", "nvcc 12.3.107 12.3"]
 
 
+@pytest.mark.real
+@pytest.mark.parametrize("system", ["lmod", "environment-modules"])
+def test_a_module_with_add_ons(machine, mirror, system):
+    mirror.cudnn("8.9.6", 12)
+    machine.run("cudaenv", "install", "12.3+cudnn8")
+    name = machine.out("cudaenv", "modulefiles", "modules").split("/modules/")[-1]
+    loaded = machine.run("bash", "-c", f"""{module_system(system)}
+        module use $PWD/modules; module load {name}; cat $CUDA_HOME/lib64/libcudnn.so
+        cudaenv version --bare""")
+    assert loaded.stdout == "8.9.6 for 1212.3+cudnn8.9.6\n"
+
+
 def test_modulefiles_replace_only_their_own(machine):
     site = write(machine.cwd / "m/cuda/9.0", "#%Module\n")
     machine.run("cudaenv", "modulefiles", "m")

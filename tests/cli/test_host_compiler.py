@@ -45,13 +45,11 @@ def test_a_shell_whose_own_gcc_fits_keeps_it(picky):
     ("home/miniconda3/envs/gcc12/bin", f"{platform.machine()}-conda-linux-gnu-")])
 def test_toolsets_and_conda_compilers(picky, place, prefix):
     standins.gcc(picky.top / place, "12.1.0", prefix=prefix)
-    assert gcc_of_nvcc(picky) == "12.1.0"
+    assert gcc_of_nvcc(picky, "-E") == "12.1.0"
 
 
 def test_with_none_installed_the_package_is_named(picky):
-    assert "sudo apt install g++-12" in picky.run("cudaenv", "local", "12.1").stderr
-    write(picky.system / "etc/os-release", 'ID="rocky"\nID_LIKE="rhel centos fedora"\n')
-    assert "gcc-toolset-12" in picky.run("cudaenv", "host-compiler").stderr
+    assert "host-compiler +12.1 --install`" in picky.run("cudaenv", "local", "12.1").stderr
 
 
 def test_setting_and_unsetting(picky):

@@ -108,7 +108,7 @@ def test_each_old_toolkit_gets_its_own_cudnn(box, mirror, version, cudnn):
     if version == "10.0.130":
         write(mirror.top / "redist/cudnn/v7.6.5/cudnn-10.0-linux-x64-v7.6.5.32.tgz", "other")
         assert "expected: 28355e395f0b" in box.fails("cudaenv", "install", "--yes")
-        assert "only 7.6.5.32" in box.fails("cudaenv", "install", version, "--with", "cudnn=8.7",
+        assert "it has: 7.6.5" in box.fails("cudaenv", "install", version, "--with", "cudnn=8.7",
                                             cwd=box.top)
 
 

@@ -11,10 +11,14 @@ int main(int count, char**) { printf("%g %g\\n", rsqrt(4.0 * count), sinpi(0.5 *
 """
 
 
-@pytest.mark.parametrize("version", ["12.4", "12.9"])
-def test_glibc_2_41(box, version):
-    headers = provision.debian("glibc-2.41", "libc6-dev", suite="trixie") / "usr/include"
-    toolkit = provision.toolkit(version)
+@pytest.mark.parametrize("version, suite", [("12.4", "trixie"), ("12.9", "trixie")] + [
+    pytest.param(version, suite, marks=pytest.mark.full) for version, suite in [
+        ("12.0", "trixie"), ("12.0", "sid"), ("12.4", "sid"), ("12.9", "sid"), ("13.0", "sid")]])
+def test_new_glibc(box, version, suite):
+    name = "glibc-2.41" if suite == "trixie" else "glibc-newest"
+    headers = provision.debian(name, "libc6-dev", suite=suite) / "usr/include"
+    toolkit = provision.toolkit(version) if version != "12.0" else provision.conda(
+        "cuda-12.0", "cuda-nvcc-tools", "cuda-nvcc-impl", "cuda-cudart-dev", "cuda-version=12.0")
     box.env.update(CUDAENV_SEARCH_PATH=toolkit, CUDAENV_SYSROOT=None)
     box.run("cudaenv", "local", version)
     write(box.cwd / "k.cu", SOURCE)

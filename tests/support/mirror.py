@@ -13,6 +13,11 @@ from support.sandbox import link, write
 PLATFORM = "linux-" + {"aarch64": "sbsa"}.get(platform.machine(), platform.machine())
 
 
+def version_header(product, label, third):
+    return "".join(f"#define {product}_{part} {number}\n"
+                   for part, number in zip(("MAJOR", "MINOR", third), label.split(".")))
+
+
 class Handler(http.server.BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
@@ -139,6 +144,14 @@ class Mirror:
         for major in majors:
             tree = self.tree("cudnn", f"{label}.7_cuda{major}")
             write(tree / "lib/libcudnn.so", f"{label} for {major}")
+            write(tree / "include/cudnn_version.h", version_header("CUDNN", label, "PATCHLEVEL"))
             variants[f"cuda{major}"] = self.pack(tree, "cudnn")
         write(self.manifest(label, "cudnn"),
               json.dumps({"cudnn": {"version": f"{label}.7", PLATFORM: variants}}))
+
+    def nccl(self, label, cuda):
+        tree = self.tree("nccl", f"{label}_cuda{cuda}")
+        write(tree / "lib/libnccl.so", f"{label} for {cuda}")
+        write(tree / "include/nccl.h", version_header("NCCL", label, "PATCH"))
+        write(self.manifest(f"{label}-cuda{cuda}", "nccl"),
+              json.dumps({"nccl": {"version": label, PLATFORM: self.pack(tree, "nccl")}}))

@@ -85,6 +85,8 @@ def debian(name, *packages, suite=None):
             if source.suffix in (".list", ".sources"):
                 text = source.read_text().replace(" main", " main non-free")
                 text = re.sub(r"(?<![-\w])(bullseye|bookworm|trixie)\b", suite or r"\1", text)
+                text = re.sub(r"sid-(updates|security)", "sid", text)
+                text = text.replace("debian-security", "debian") if suite == "sid" else text
                 (apt / "sources" / source.name).write_text(text)
         apt_get = [program("apt-get"), "-o", "Dir::Etc::sourcelist=/dev/null",
                    "-o", f"Dir::Etc::sourceparts={apt}/sources",
@@ -95,6 +97,18 @@ def debian(name, *packages, suite=None):
             quietly("dpkg", "-x", package, directory)
         shutil.rmtree(apt)
     return cached(name, make)
+
+
+def debian_11_2():
+    """Debian 11's own toolkit, whose wrappers want gcc 10 at most."""
+    return debian("debian-11.2", "nvidia-cuda-toolkit", "nvidia-cuda-dev", "libcudart11.0",
+                  "libnvvm4", suite="bullseye") / "usr"
+
+
+def pinned_micromamba():
+    """The program as its makers publish it: the file in the package, before a client edits it."""
+    conda("micromamba-2.9.0", "micromamba=2.9.0=0")
+    return next((CACHE / "mamba/pkgs").glob("**/micromamba-2.9.0-0/bin/micromamba"))
 
 
 def release(commit):

@@ -62,6 +62,7 @@ class Sandbox:
             "LANG": "C.UTF-8",
             "CUDAENV_SYSROOT": str(self.system),
             "CUDAENV_MIRROR": "http://127.0.0.1:9",
+            "CUDAENV_MICROMAMBA_MIRROR": "http://127.0.0.1:9",
         }
         self.env.update({k: v for k, v in os.environ.items() if k.endswith("SAN_OPTIONS")})
 

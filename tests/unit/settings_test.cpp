@@ -26,12 +26,22 @@ TEST_CASE("a broken settings file names its line or its cause") {
   const Scratch scratch;
   const auto refusal = [&](std::string_view content) {
     scratch.write("config.toml", content);
-    return error_of([&] { Settings::load({{scratch.path()}, {}}); });
+    std::optional<Error> fault;
+    Settings::load({{scratch.path()}, {}}, fault);
+    return std::string(fault.value_or(Error("")).what());
   };
   CHECK(contains(refusal("# fine\nsource = nvidia\n"), "config.toml, line 2"));
   CHECK(contains(refusal("\n\nlibrary_path = true\n"), "config.toml, line 3"));
   CHECK(contains(refusal(std::string_view("\xff\xfes\0", 4)), "UTF-16"));
   CHECK(contains(refusal("format = 2\n"), "later release"));
+}
+
+TEST_CASE("one wrong setting leaves the others in force") {
+  const Scratch scratch;
+  scratch.write("config.toml", "timeout = 0\nstrict = true\n");
+  std::optional<Error> fault;
+  CHECK(Settings::load({{scratch.path()}, {}}, fault).is_on("strict"));
+  CHECK(fault.has_value());
 }
 
 TEST_CASE("a new setting goes ahead of a table, and one that is unset leaves the rest") {

@@ -1,10 +1,10 @@
 #include "cli/commands/all.hpp"
 #include "cli/findings.hpp"
+#include "cli/trial.hpp"
 #include "core/log.hpp"
 #include "core/quoting.hpp"
 #include "core/tools.hpp"
 #include "doctor/host_compiler.hpp"
-#include "doctor/trial.hpp"
 
 namespace cudaenv {
 namespace {
@@ -45,19 +45,6 @@ void print_text(const Examination& seen, const Findings& findings) {
   print(log::printable(join(rows, "\n")) + "\n");
 }
 
-/// As `cudaenv exec nvcc` would.
-void compile(App& app, const Examination& seen, Findings& findings) {
-  try {
-    const Resolution resolution = resolve({seen.resolution.selection}, app.index());
-    Variables variables = app.context().variables;
-    if (resolution.require() != nullptr) apply_changes(app.activate(resolution), variables);
-    variables.set(version_variable, app.index().selector(resolution.entry));
-    compile_trial(nvcc_in(app.root().shims()), variables, seen, findings);
-  } catch (const Error& error) {
-    findings.push_back({"compile", Severity::error, error.what(), "cudaenv rehash"});
-  }
-}
-
 int run(App& app, const Arguments& arguments) {
   const auto broken = app.tolerate_broken_settings();
   const Examination seen(app.context(), app.refresh_options(), app.settings().library_rule());
@@ -70,7 +57,7 @@ int run(App& app, const Arguments& arguments) {
     findings.push_back(
         {"damaged-home", Severity::error, seen.index.fault->what(), "cudaenv rehash"});
   }
-  if (arguments.has("compile") && !seen.resolution.error) compile(app, seen, findings);
+  if (arguments.has("compile") && !seen.resolution.error) add_trial(app, seen, findings);
   const int status = settle(app, findings);
 
   if (arguments.has("json")) {

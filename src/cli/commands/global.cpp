@@ -11,14 +11,17 @@ namespace {
 int run(App& app, const Arguments& arguments) {
   // People keep this file with their other settings and link to it.
   const std::string path = resolved(app.root().global_file());
-  if (const auto choice = read_choice(app, arguments)) {
+  if (const auto choice = read_choice(app, arguments, Locks::ignore)) {
     check_owner(app.root());
     create_directories(app.root().path);
     store_request(path, choice->request);
-    warn_if_ineffective(app);
-    warn_if_unfit(app, *choice);
+    follow_up(app, *choice);
   } else if (arguments.has("unset")) {
     store_request(app.root().global_file(), std::nullopt);
+  } else if (arguments.has("install")) {
+    complete_stored(app, arguments,
+                    {read_pin(path).value_or(Request{}), Selection::Source::global, path},
+                    Locks::ignore);
   } else {
     print_lines({read_pin(path).value_or(Request{}).str()});
   }
@@ -33,8 +36,9 @@ Command global_command() {
       .operands = "[VERSION]",
       .summary = "Set or show the toolkit for directories that have no pin",
       .details = "`system` means the CUDA that the machine would use without cudaenv.",
-      .examples = {"cudaenv global 12.9", "cudaenv global system"},
-      .flags = choice_flags(),
+      .examples = {"cudaenv global 12.9", "cudaenv global 12.3 --install --yes",
+                   "cudaenv global system"},
+      .flags = installing_choice_flags(),
       .most_operands = 1,
       .choices = version_choices,
       .run = run,

@@ -1,7 +1,11 @@
 #include "doctor/host_compiler.hpp"
 #include "cli/commands/all.hpp"
+#include "cli/getting.hpp"
+#include "cli/prompt.hpp"
+#include "cli/trial.hpp"
 #include "core/log.hpp"
 #include "core/system_tool.hpp"
+#include "install/gcc.hpp"
 #include "platform/files.hpp"
 #include "probe/host_compiler.hpp"
 #include "probe/visual_studio.hpp"
@@ -34,11 +38,28 @@ std::string compiler_named(const std::string& typed, const Context& context) {
   return cxx;
 }
 
+const Entry* provide_gcc(App& app, const Arguments& arguments, const Selection& selection,
+                         const Entry& entry) {
+  if (on_windows) {
+    throw Error("on Windows nvcc needs Visual Studio, which cudaenv cannot install",
+                "run `cudaenv doctor`");
+  }
+  const Version limit = missing_gcc(entry, app.context(), app.index());
+  if (limit.empty()) {
+    log::info(cat("CUDA ", entry.name, " has a host compiler already"));
+    return &entry;
+  }
+  install_gcc(app, arguments, entry, limit);
+  try_kernel(app, selection);
+  return app.resolve(selection).require();
+}
+
 int run(App& app, const Arguments& arguments) {
   Strings operands = arguments.operands;
   const auto chosen = take_version_argument(operands, 0);
-  if (operands.size() > (arguments.has("unset") ? 0U : 1U)) {
-    throw usage_error(command_named("host-compiler"), "name one compiler, or give `--unset`");
+  if (operands.size() > (arguments.has("unset") || arguments.has("install") ? 0U : 1U)) {
+    throw usage_error(command_named("host-compiler"),
+                      "name one compiler, or give `--unset` or `--install`");
   }
   const Resolution resolution = app.resolve(chosen);
   const Entry* entry = resolution.require();
@@ -56,12 +77,13 @@ int run(App& app, const Arguments& arguments) {
   const bool changes = arguments.has("unset") || !operands.empty();
   if (changes) {
     check_owner(app.root());
-    write_compiler_choice(app.root(), entry->name,
+    write_compiler_choice(app.root(), entry->plain_name(),
                           operands.empty()
                               ? std::nullopt
                               : std::optional(compiler_named(operands.front(), app.context())));
     entry = resolve({resolution.selection}, app.update()).require();
   }
+  if (arguments.has("install")) entry = provide_gcc(app, arguments, resolution.selection, *entry);
   const HostCompilerReport report = examine_host_compiler(app.context(), app.index(), *entry, true);
   if (!changes) print_lines({report.description});
   if (report.finding) log::warn(report.finding->message, cat("run `", report.finding->fix, "`"));
@@ -79,8 +101,10 @@ Command host_compiler_command() {
           "Left to itself, cudaenv picks an older g++ when the default is too new. `default` turns "
           "that off. Other compiles are not affected, and `-ccbin` always wins.",
       .examples = {"cudaenv host-compiler", "cudaenv host-compiler +11.8 g++-11",
-                   "cudaenv host-compiler --unset"},
-      .flags = {{"unset", "let cudaenv choose again"},
+                   "cudaenv host-compiler +10.0 --install", "cudaenv host-compiler --unset"},
+      .flags = {{"install", "get a gcc that fits from conda-forge, if this machine has none"},
+                yes_flag(),
+                {"unset", "let cudaenv choose again"},
                 {"cmake-toolset",
                  "on Windows, print the value of -T for CMake's Visual Studio generators"}},
       .most_operands = 2,

@@ -6,14 +6,20 @@ namespace {
 
 int run(App& app, const Arguments& arguments) {
   const Request request = parse_request(arguments.operand(0).value_or("latest"));
+  const std::vector<Target> targets = targets_of(app, arguments);
   if (arguments.has("known")) {
-    print_lines({choose_known_for(targets_of(app, arguments), request).series().str()});
-    return 0;
+    Request known = choose_known_for(targets, request);
+    known.number = known.number.series();
+    print_lines({known.str()});
+  } else if (arguments.has("for")) {
+    print_lines(
+        {with_add_ons_for(
+             targets, app.index().request_for(choose_for(targets, request, app.index())), request)
+             .str()});
+  } else {
+    const Entry* entry = app.resolve(request).require();
+    print_lines({app.index().selector(entry)});
   }
-  const Entry* entry = arguments.has("for")
-                           ? &choose_for(targets_of(app, arguments), request, app.index())
-                           : app.resolve(request).require();
-  print_lines({app.index().selector(entry)});
   return 0;
 }
 

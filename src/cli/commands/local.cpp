@@ -2,30 +2,46 @@
 #include "cli/commands/all.hpp"
 #include "core/log.hpp"
 #include "core/pin.hpp"
+#include "probe/project_version.hpp"
+#include "probe/targets.hpp"
 #include "toolkit/build_directories.hpp"
 
 namespace cudaenv {
 namespace {
 
-int show(App& app) {
-  const auto pin = nearest_pin(app);
-  if (!pin) {
-    throw Error("no local version is set for this directory", "run `cudaenv local VERSION`");
+/// What `--for project` would pin, if it would work.
+std::string hint_for_no_pin(App& app) {
+  try {
+    const Claim claim = project_claim(app.context().working_directory());
+    const bool is_here = newest_installed_fit(read_targets({"project"}, app.context()),
+                                              {Request::Kind::latest}, app.index()) != nullptr;
+    return cat(place_of(claim), " says CUDA ", describe_range(claim.cuda),
+               "; run `cudaenv local --for project", is_here ? "`" : " --install`");
+  } catch (const Error& error) {
+    log::debug(error.what());
+    return "run `cudaenv local VERSION`";
   }
-  print_lines({pin->request.str()});
+}
+
+int follow_pin(App& app, const Arguments& arguments) {
+  const auto pin = nearest_pin(app);
+  if (!pin) throw Error("no local version is set for this directory", hint_for_no_pin(app));
+  if (arguments.has("install")) {
+    complete_stored(app, arguments, *pin, Locks::follow);
+  } else {
+    print_lines({pin->request.str()});
+  }
   return 0;
 }
 
 int run(App& app, const Arguments& arguments) {
   const std::string directory = app.context().working_directory();
-  const auto choice = read_choice(app, arguments);
-  if (!choice && !arguments.has("unset")) return show(app);
-
+  const auto choice = read_choice(app, arguments, Locks::follow);
+  if (!choice && !arguments.has("unset")) return follow_pin(app, arguments);
   store_request(join_path(directory, pin_name),
                 choice ? std::optional(choice->request) : std::nullopt);
   if (!choice) return 0;
-  warn_if_ineffective(app);
-  warn_if_unfit(app, *choice);
+  follow_up(app, *choice);
   if (choice->entry != nullptr) {
     const Warnings stale = stale_build_directories(directory, *choice->entry, app.index());
     app.refuse_if_strict(stale);
@@ -43,10 +59,11 @@ Command local_command() {
       .summary = "Set or show the toolkit for this directory and all below it",
       .details =
           "The choice goes into `.cuda-version`, which belongs in version control. `12` and `12.4` "
-          "mean the newest toolkit that starts so.",
-      .examples = {"cudaenv local 12.4", "cudaenv local --for matlab=R2019a",
-                   "cudaenv local --unset"},
-      .flags = choice_flags(),
+          "mean the newest toolkit that starts so. On a terminal it offers to get what is missing.",
+      .examples = {"cudaenv local 12.4", "cudaenv local 10.0 --install --yes",
+                   "cudaenv local 12.4+cudnn8.9", "cudaenv local --for project",
+                   "cudaenv local --for matlab=R2019a", "cudaenv local --unset"},
+      .flags = installing_choice_flags(),
       .most_operands = 1,
       .choices = version_choices,
       .run = run,

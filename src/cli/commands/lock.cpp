@@ -2,7 +2,9 @@
 #include "cli/commands/all.hpp"
 #include "cli/install_flags.hpp"
 #include "core/log.hpp"
+#include "install/add_ons.hpp"
 #include "install/source.hpp"
+#include "toolkit/add_on_homes.hpp"
 
 namespace cudaenv {
 namespace {
@@ -11,7 +13,7 @@ namespace {
 Recipe recipe_for_pin(App& app, const InstallContext& install, const Selection& pin,
                       const Arguments& arguments) {
   InstallRequest desired = read_install_flags(app, install, arguments, pin);
-  const Entry* selected = app.index().find(pin.request);
+  const Entry* selected = app.index().find(pin.request.without_add_ons());
   for (const auto& [registration, recipe] : installed_toolkits(app.root())) {
     if (selected == nullptr || registration.name != selected->name || !recipe) continue;
     if (!shapes_toolkit(arguments)) return *recipe;
@@ -41,6 +43,34 @@ void add_other_platforms(Lock& lock, const Recipe& recipe, const InstallContext&
   }
 }
 
+/// As it is stored, else as `cudaenv install` would get it.
+LockedAddOn lock_add_on(App& app, const InstallContext& install, const AddOn& wanted,
+                        const Recipe& toolkit, InstallRequest desired) {
+  const Version cuda = toolkit.release.series();
+  const auto stored = stored_add_on(app.root(), wanted, cuda);
+  auto own = stored ? stored_recipe(app.root(), *stored) : std::nullopt;
+  desired.release = {};
+  with_fallback(install, desired, [&](const InstallRequest& each) {
+    if (!own) own = each.chosen_source().add_on(install, {wanted, cuda, toolkit.platform});
+  });
+  const Recipe& recipe = own.value().recipe;
+  LockedAddOn locked{recipe.source, {{toolkit.platform, recipe.components}}};
+  for (const auto& platform : platforms()) {
+    try {
+      if (platform == toolkit.platform) continue;
+      locked.platforms[platform] = source_named(recipe.source)
+                                       .add_on(install, {wanted, cuda, platform, recipe.components})
+                                       .recipe.components;
+    } catch (const NotFound& error) {
+      log::debug(error.what());
+    } catch (const Unreachable& error) {
+      log::warn(cat(wanted.label(), " is locked for this platform only: ", error.what()));
+      break;
+    }
+  }
+  return locked;
+}
+
 int run(App& app, const Arguments& arguments) {
   const auto pin = nearest_pin(app);
   if (!pin) throw Error("there is no pin to lock", "run `cudaenv local VERSION` first");
@@ -56,12 +86,21 @@ int run(App& app, const Arguments& arguments) {
     // The manifests were kept when the toolkit was installed.
     add_other_platforms(lock, recipe, {install.context, install.settings, true});
   }
+  for (const auto& wanted : pin->request.add_ons) {
+    lock.add_ons[wanted.name] = lock_add_on(app, install, wanted, recipe,
+                                            read_install_flags(app, install, arguments, *pin));
+    if (old && old->add_on(wanted.name) == lock.add_on(wanted.name) &&
+        old->release[0] == lock.release[0]) {
+      const auto& theirs = old->add_ons.at(wanted.name).platforms;
+      lock.add_ons[wanted.name].platforms.insert(theirs.begin(), theirs.end());
+    }
+  }
   // What teammates locked on machines that this one cannot plan for stays.
   if (old && old->source == lock.source && old->release == lock.release) {
     lock.platforms.insert(old->platforms.begin(), old->platforms.end());
   }
   write_lock(path, lock);
-  log::info(cat("locked CUDA ", lock.release.str(), " from ", lock.source, " in ", path));
+  log::info(cat("locked CUDA ", lock.request().str(), " from ", lock.source, " in ", path));
   return 0;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/commands/all.hpp"
 #include "cli/prompt.hpp"
 #include "core/log.hpp"
+#include "install/shelving.hpp"
 #include "install/store.hpp"
 #include "platform/files.hpp"
 #include "probe/host_compiler.hpp"
@@ -43,10 +44,36 @@ Registration choose(App& app, const std::string& typed) {
                   : "");
 }
 
+/// Removes the home, and the add-ons that no other home has.
+void remove_add_ons(App& app, const Arguments& arguments, const Request& request) {
+  const Entry* found = app.index().find(request);
+  if (found == nullptr) {
+    throw Error(cat("CUDA ", request.str(), " is not installed"),
+                "`cudaenv prune` removes add-ons that no home has");
+  }
+  const Entry entry = *found;
+  confirm(arguments, cat("Remove ", entry.name, ", and keep the toolkit itself?"));
+  const FileLock turn = lock_store(app.root());
+  forget(app.root(), {entry.name}, [] {});
+  const Strings unused = unused_on_shelves(app.update());
+  for (const auto& add_on : entry.add_ons) {
+    if (const std::string directory = join_path(app.root().add_ons(), add_on.directory());
+        has(unused, directory)) {
+      unshelve(directory);
+    }
+  }
+  log::info(cat("removed ", entry.name));
+}
+
 int run(App& app, const Arguments& arguments) {
   const std::string& typed = arguments.operands.front();
   check_owner(app.root());
   app.index();  // which registers a toolkit again that has lost its record
+  if (const Request request = parse_request(typed);
+      !request.add_ons.empty() && !has(installed_names(app), typed)) {
+    remove_add_ons(app, arguments, request);
+    return 0;
+  }
   Registration chosen = choose(app, typed);
   confirm(arguments,
           cat("Remove CUDA ", chosen.name, " (", format_size(tree_size(chosen.directory)), ")?"));
@@ -70,7 +97,9 @@ Command uninstall_command() {
       .name = "uninstall",
       .operands = "VERSION",
       .summary = "Remove a toolkit that cudaenv installed",
-      .examples = {"cudaenv uninstall 12.3", "cudaenv uninstall 12.3.2 --yes"},
+      .details = "With add-ons in VERSION it removes their home and them, and keeps the toolkit.",
+      .examples = {"cudaenv uninstall 12.3", "cudaenv uninstall 12.3.2 --yes",
+                   "cudaenv uninstall 12.4+cudnn8.9"},
       .flags = {yes_flag()},
       .least_operands = 1,
       .most_operands = 1,

@@ -9,7 +9,7 @@ namespace {
 Strings linked_names(App& app) {
   Strings names;
   for (const auto& entry : app.index().entries) {
-    if (entry.standing == Standing::linked) names.push_back(entry.name);
+    if (entry.standing == Standing::linked && entry.base.empty()) names.push_back(entry.name);
   }
   for (const auto& [name, standing, directory] : read_registrations(app.root())) {
     if (standing == Standing::linked && !has(names, name)) names.push_back(name);

@@ -22,11 +22,16 @@ std::vector<const Entry*> shown(const Index& index, const Arguments& arguments) 
   return entries;
 }
 
-/// The home, and the toolkit if cudaenv installed it.
+/// The home, and its add-ons or else the toolkit if cudaenv installed it.
 std::uint64_t size_held(const Entry& entry, const Root& root) {
   return if_readable([&] {
-    return tree_size(root.home(entry.home_name())) +
-           (entry.standing == Standing::installed ? tree_size(entry.toolkit) : 0);
+    std::uint64_t size = tree_size(root.home(entry.home_name()));
+    for (const auto& add_on : entry.add_ons) {
+      size += tree_size(join_path(root.add_ons(), add_on.directory()));
+    }
+    return size + (entry.standing == Standing::installed && entry.base.empty()
+                       ? tree_size(entry.toolkit)
+                       : 0);
   });
 }
 

@@ -1,13 +1,15 @@
 // PyTorch would not build extensions with this toolkit.
 #include "doctor/checks/all.hpp"
 #include "probe/applications.hpp"
+#include "probe/installed_frameworks.hpp"
 
 namespace cudaenv {
 
 void check_pytorch(const Examination& seen, Findings& findings) {
-  const auto built_for = find_torch(seen.context);
-  if (!built_for || built_for->empty()) return;
-  const Verdict verdict = fit_torch(seen.toolkit->version, *built_for);
+  const auto torch = find_framework("torch", seen.context);
+  if (!torch) return;
+  const Version* built_for = &torch->framework.built;
+  const Verdict verdict = fit_framework(seen.toolkit->version, torch->framework);
   if (verdict.severity == Severity::fine) return;
   const bool is_there = seen.index.find(by_number(*built_for)) != nullptr;
   findings.push_back(

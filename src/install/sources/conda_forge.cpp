@@ -137,7 +137,10 @@ Recipe recipe(const InstallContext& install, const ReleaseQuery& query) {
       throw NotFound(cat("the source `conda-forge` has no ", item.name));
     }
     for (auto& each : specifications_of(item, release, was_named ? extra->second : Version{})) {
-      if (component_named(query.fixed, words(each, "<=").front()) != nullptr) continue;
+      if (component_named(query.fixed, words(each, "<=").front()) != nullptr ||
+          has(required, each)) {
+        continue;
+      }
       const bool is_vital = was_named || each.starts_with("cuda-cudart");
       if (on_windows && each.starts_with("cuda-driver-dev")) continue;  // a package for Linux
       (is_vital ? required : optional).push_back(std::move(each));
@@ -178,6 +181,57 @@ Recipe offer(const InstallContext& install, const ReleaseQuery& query) {
   return recipe;
 }
 
+/// Its packages, less the parts of CUDA that they need: those are the toolkit's to bring.
+Components solve_add_on(const InstallContext& install, const AddOnQuery& query,
+                        const std::string& constraint) {
+  Strings specifications{query.wanted.name + constraint, cat("cuda-version=", query.cuda.str())};
+  for (const auto& package : query.fixed) specifications.push_back(exact_specification(package));
+  const std::vector<CondaPackage> packages = conda_solve(install, specifications);
+  check_needed(packages);
+  Components own;
+  for (const auto& [package, depends] : packages) {
+    const bool is_toolkits =
+        matches_any(words("cuda* libcu* libnv*"), package.name) && !contains(package.name, "cudnn");
+    if (!is_toolkits) own.push_back(package);
+  }
+  return own;
+}
+
+AddOnRecipe add_on(const InstallContext& install, const AddOnQuery& query) {
+  const AddOn& wanted = query.wanted;
+  if (query.platform != install.platform()) throw no_such_add_on("conda-forge", query, {});
+  const bool takes_any = may_answer({wanted.name, {9}}, wanted, query.cuda);
+  try {
+    const Components packages = solve_add_on(install, query,
+                                             !wanted.version.empty() ? "=" + wanted.version.str()
+                                             : takes_any || !query.fixed.empty() ? ""
+                                                                                 : "<9");
+    const Version version =
+        Version::parse_start(component_named(packages, wanted.name)->version).value_or(Version{});
+    return {{wanted.name, version, query.cuda.first(query.cuda[0] >= 11 ? 1 : 2)},
+            {"conda-forge", query.cuda, {}, query.platform, packages}};
+  } catch (const NotFound& error) {
+    log::debug(error.what());
+  }
+  std::vector<Version> offered = conda_versions(install, wanted.name);
+  std::erase_if(offered, [&](const Version& version) {
+    try {
+      return solve_add_on(install, {wanted, query.cuda, query.platform}, "==" + version.str())
+          .empty();
+    } catch (const NotFound&) {
+      return true;
+    }
+  });
+  throw no_such_add_on("conda-forge", query, offered);
+}
+
+std::string unpack_add_on(const InstallContext& install, const Recipe& recipe,
+                          const std::string& place) {
+  const std::string prefix = join_path(place, "tree");
+  conda_create(install, recipe.components, prefix, Dependencies::none);
+  return on_windows ? join_path(prefix, "Library") : prefix;
+}
+
 /// The client links files from its cache, so a whole new environment costs little.
 void build(const InstallContext& install, const Recipe& recipe, const std::string& toolkit,
            const std::string& /*base*/, const Components& /*present*/) {
@@ -186,6 +240,7 @@ void build(const InstallContext& install, const Recipe& recipe, const std::strin
 
 }  // namespace
 
-const Source conda_source{"conda-forge", releases, recipe, offer, conda_cached_bytes, build};
+const Source conda_source{"conda-forge",      releases, recipe, offer,
+                          conda_cached_bytes, build,    add_on, unpack_add_on};
 
 }  // namespace cudaenv

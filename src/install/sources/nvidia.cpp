@@ -5,12 +5,12 @@
 #include "core/log.hpp"
 #include "install/archive.hpp"
 #include "install/cache.hpp"
-#include "install/cudnn.hpp"
 #include "install/manifest.hpp"
 #include "install/merge.hpp"
 #include "install/pipeline.hpp"
 #include "install/runfile.hpp"
 #include "install/source.hpp"
+#include "install/sources/nvidia_add_ons.hpp"
 #include "install/store.hpp"
 #include "install/user_files.hpp"
 #include "platform/files.hpp"
@@ -23,7 +23,10 @@ namespace {
 const Version first_with_archives{11, 4, 2};
 
 std::vector<Version> archive_releases(const InstallContext& install) {
-  std::vector<Version> releases = listed_releases(install, "cuda");
+  std::vector<Version> releases;
+  for (const auto& label : listed_labels(install, "cuda")) {
+    releases.push_back(Version::or_empty(label));
+  }
   if (releases.empty()) {
     for (const auto& known : known_releases()) releases.push_back(known.label);
   }
@@ -44,7 +47,7 @@ Components archives_of(const InstallContext& install, const Version& release,
                        std::string platform) {
   // From 13.0 on, Jetson shares the Arm servers' archives.
   if (platform == "linux-aarch64" && release[0] >= 13) platform = "linux-sbsa";
-  Components components = manifest_components(install, "cuda", release, platform, release[0]);
+  Components components = manifest_components(install, "cuda", release.str(), platform, release[0]);
   if (component_named(components, "cuda_nvcc") == nullptr) {
     throw NotFound(cat("NVIDIA has no CUDA ", release.str(), " for ", platform));
   }
@@ -72,6 +75,21 @@ std::optional<Recipe> find_archives(const InstallContext& install, const Release
   return std::nullopt;
 }
 
+/// From Yggdrasil's recipes, which have no others.
+std::string windows_installer(const Version& release) {
+  constexpr std::string_view downloads = "https://developer.download.nvidia.com/compute/cuda/";
+  for (const auto& file : words("11.3.1_465.89 11.2.1_461.09 11.1.1_456.81 11.0.3_451.82 "
+                                "10.2.89_441.22 10.1.243_426.00 10.0.130_411.31")) {
+    const Version known = Version::parse_start(file).value_or(Version{});
+    if (!known.starts_with(release)) continue;
+    const bool is_on_portal = known.series() == Version{10, 0};
+    return cat(is_on_portal ? "https://developer.nvidia.com/compute/cuda/" : downloads,
+               known[0] == 10 ? known.series().str() + "/Prod" : known.str(),
+               "/local_installers/cuda_", file, is_on_portal ? "_win10" : "_win10.exe");
+  }
+  return "https://developer.nvidia.com/cuda-toolkit-archive";
+}
+
 Recipe find_release(const InstallContext& install, const ReleaseQuery& query) {
   Recipe recipe{"nvidia", query.release, query.parts, query.platform};
   const Component* own = component_named(query.fixed, runfile_component);
@@ -96,6 +114,13 @@ Recipe find_release(const InstallContext& install, const ReleaseQuery& query) {
   if (recipe.components.empty() && own != nullptr && query.platform == install.platform()) {
     recipe.components = {*own};
   }
+  if (recipe.components.empty() && query.platform == "windows-x86_64" && !query.release.empty() &&
+      query.release < first_with_archives.first(query.release.size())) {
+    throw NotFound(
+        cat("for Windows, CUDA ", query.release.str(), " comes only as NVIDIA's installer"),
+        cat("run the one at ", windows_installer(query.release),
+            "; cudaenv then finds the toolkit by itself"));
+  }
   if (recipe.components.empty()) {
     throw NotFound(cat("the source `nvidia` has no CUDA ", query.release.str(),
                        query.release.empty() ? "" : " ", "for ", query.platform,
@@ -113,23 +138,33 @@ Recipe find_release(const InstallContext& install, const ReleaseQuery& query) {
 Recipe recipe(const InstallContext& install, const ReleaseQuery& query) {
   Recipe recipe = find_release(install, query);
   const bool is_whole = recipe.components.front().name == runfile_component;
+  const Components offered = recipe.components;
+  const auto archive_of = [&](const CatalogueItem& item) {
+    const Component* own = component_named(offered, item.name);
+    return own != nullptr ? own : component_named(offered, item.part_of);
+  };
   std::erase_if(recipe.components, [&](const Component& component) {
-    return !is_whole && !is_wanted(*catalogue_item(component.name), query.parts);
+    return !is_whole && std::ranges::none_of(catalogue(), [&](const CatalogueItem& item) {
+      return is_wanted(item, query.parts) && archive_of(item) != nullptr &&
+             archive_of(item)->name == component.name;
+    });
   });
   for (const auto& [name, version] : query.parts.extras) {
-    if (name == "cudnn") {
-      recipe.components.push_back(
-          find_cudnn(install, recipe, version, component_named(query.fixed, name)));
+    if (has(add_on_names, name)) {
+      append(recipe.components,
+             nvidia_add_on(install,
+                           {{name, version}, recipe.release.series(), recipe.platform, query.fixed})
+                 .recipe.components);
       continue;
     }
-    const Component* found = component_named(recipe.components, name);
-    if (is_whole && catalogue_item(name)->profile != Profile::on_request) continue;
-    if (found == nullptr || !found->has_version(version)) {
+    const CatalogueItem& item = *catalogue_item(name);
+    if (is_whole && (item.profile != Profile::on_request || !item.part_of.empty())) continue;
+    if (const Component* found = archive_of(item);
+        found == nullptr || !found->has_version(version)) {
       throw NotFound(
           cat("the source `nvidia` has no ", name, version.empty() ? "" : " ", version.str(),
               " for CUDA ", recipe.release.str(), " on ", recipe.platform),
-          name == "nccl" ? "add `--source conda-forge`"
-                         : "`cudaenv install --list VERSION` shows the components");
+          "`cudaenv install --list VERSION` shows the components");
     }
   }
   return recipe;
@@ -137,12 +172,24 @@ Recipe recipe(const InstallContext& install, const ReleaseQuery& query) {
 
 Recipe offer(const InstallContext& install, const ReleaseQuery& query) {
   Recipe recipe = find_release(install, query);
-  try {
-    recipe.components.push_back(find_cudnn(install, recipe, {}, nullptr));
-  } catch (const NotFound& error) {
-    log::debug(error.what());
+  for (const auto name : add_on_names) {
+    try {
+      append(recipe.components,
+             nvidia_add_on(install, {{std::string(name)}, recipe.release.series(), recipe.platform})
+                 .recipe.components);
+    } catch (const NotFound& error) {
+      log::debug(error.what());
+    }
   }
   return recipe;
+}
+
+std::string unpack_add_on(const InstallContext& install, const Recipe& recipe,
+                          const std::string& place) {
+  std::string tree = join_path(place, "tree");
+  add_to_toolkit(recipe.components.front().name,
+                 fetch_and_unpack(install, recipe.components, place).front(), tree);
+  return tree;
 }
 
 void build(const InstallContext& install, const Recipe& recipe, const std::string& toolkit,
@@ -172,6 +219,7 @@ void build(const InstallContext& install, const Recipe& recipe, const std::strin
 
 }  // namespace
 
-const Source nvidia_source{"nvidia", releases, recipe, offer, cached_bytes, build};
+const Source nvidia_source{"nvidia",     releases, recipe,        offer,
+                           cached_bytes, build,    nvidia_add_on, unpack_add_on};
 
 }  // namespace cudaenv

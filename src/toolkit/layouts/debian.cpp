@@ -1,7 +1,6 @@
 // Debian's and Ubuntu's `nvidia-cuda-toolkit`, which is spread over /usr. No single directory is a
 // full root, so the prefix stands for the toolkit.
 #include "platform/files.hpp"
-#include "platform/machine.hpp"
 #include "toolkit/cuda_files.hpp"
 
 namespace cudaenv {
@@ -18,8 +17,7 @@ std::optional<Anatomy> recognize(const std::string& prefix, const Context& /*con
 
 Contents describe(const std::string& prefix) {
   const std::string own = join_path(prefix, private_directory);
-  const std::string processor = processor_name() == "ppc64le" ? "powerpc64le" : processor_name();
-  const std::string libraries = join_path(prefix, "lib", cat(processor, "-linux-gnu"));
+  const std::string libraries = join_path(prefix, "lib", cat(debian_processor(), "-linux-gnu"));
 
   Contents contents;
   add_tools(contents, join_path(own, "bin"), is_cuda_tool);

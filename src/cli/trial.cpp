@@ -1,0 +1,37 @@
+#include "cli/trial.hpp"
+
+#include "core/log.hpp"
+#include "core/tools.hpp"
+#include "doctor/trial.hpp"
+
+namespace cudaenv {
+
+void add_trial(App& app, const Examination& seen, Findings& findings) {
+  try {
+    const Resolution resolution =
+        resolve({seen.resolution.selection}, app.index(seen.resolution.selection.request));
+    Variables variables = app.context().variables;
+    if (resolution.require() != nullptr) apply_changes(app.activate(resolution), variables);
+    variables.set(version_variable, app.index().selector(resolution.entry));
+    compile_trial(nvcc_in(app.root().shims()), variables, seen, findings);
+  } catch (const Error& error) {
+    findings.push_back({"compile", Severity::error, error.what(), "cudaenv rehash"});
+  }
+}
+
+void try_kernel(App& app, const Selection& selection) {
+  Findings findings;
+  add_trial(
+      app,
+      Examination(app.context(), app.refresh_options(), app.settings().library_rule(), selection),
+      findings);
+  for (const auto& finding : findings) {
+    if (finding.severity == Severity::note) {
+      log::info(finding.message);
+    } else {
+      log::warn(finding.message, "run `cudaenv doctor`");
+    }
+  }
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,98 @@
+#include "compat/frameworks.hpp"
+
+#include <toml++/toml.h>
+
+#include "embedded/frameworks_toml.hpp"
+
+namespace cudaenv {
+namespace {
+
+Version version_at(toml::node_view<const toml::node> node) {
+  return Version::or_empty(node.value_or(std::string_view()));
+}
+
+}  // namespace
+
+std::string Framework::label() const {
+  constexpr std::array<std::string_view, 4> titles{"PyTorch", "TensorFlow", "JAX", "CuPy"};
+  const auto at =
+      static_cast<size_t>(std::ranges::find(framework_names, name) - framework_names.begin());
+  return cat(titles.at(at), release.empty() ? "" : " ", release.str());
+}
+
+std::optional<Range> cuda_of_tag(std::string_view text) {
+  const std::string folded = lower(text);
+  for (size_t at = folded.find("cu"); at != std::string::npos; at = folded.find("cu", at + 1)) {
+    const std::string_view rest =
+        std::string_view(folded).substr(at + (folded.compare(at, 4, "cuda") == 0 ? 4 : 2));
+    const auto number = at > 0 && is_letter(folded[at - 1])
+                            ? std::nullopt
+                            : Version::parse_start(rest.substr(rest.starts_with('-') ? 1 : 0));
+    if (!number || (*number)[0] < 7 || (*number)[0] > 299) continue;
+    const int first = (*number)[0];
+    const Version version = number->size() > 1 && first < 75 ? number->series()
+                            : first < 75                     ? Version{first}
+                                                             : Version{first / 10, first % 10};
+    // CuPy's wheel for 11.x starts at 11.2.
+    return Range{rest.starts_with("11x") ? Version{11, 2} : version, version};
+  }
+  return std::nullopt;
+}
+
+Framework framework_of_release(std::string_view name, std::string_view release) {
+  static const toml::table table = toml::parse(embedded::frameworks_toml);
+  Framework found{std::string(name), Version::parse_start(trim(release, "v=")).value_or(Version{})};
+  for (const auto& node : *table[name].as_array()) {
+    const toml::node_view row(node);
+    // Of the rows that a short release such as `0.4` may mean, the last holds.
+    if (found.release.empty() ||
+        !Range{version_at(row["from"]).first(found.release.size()), version_at(row["to"])}.holds(
+            found.release)) {
+      continue;
+    }
+    found.built = version_at(row["built"]);
+    found.cuda = {version_at(row["cuda"]["from"]), version_at(row["cuda"]["to"])};
+    found.cudnn = version_at(row["cudnn"]);
+  }
+  found.has_cuda =
+      !contains(release, "cpu") && !contains(release, "rocm") && !contains(release, "xpu");
+  if (const auto tag = cuda_of_tag(release)) {
+    if (name == "torch" && tag->from.size() == 2) {
+      found.built = tag->from;
+    } else if (name != "tensorflow") {
+      const bool is_later = found.cuda.from.starts_with(tag->to) && found.cuda.from > tag->from;
+      found.cuda = {is_later ? found.cuda.from : tag->from, tag->to};
+    }
+  }
+  return found;
+}
+
+std::string describe_range(const Range& range) {
+  const std::string last = cat(range.to.str(), range.to.size() == 1 ? ".x" : "");
+  return range.from == range.to ? last : cat(range.from.str(), " to ", last);
+}
+
+Verdict fit_framework(const Version& toolkit, const Framework& framework) {
+  const Version series = toolkit.series();
+  if (!framework.is_known() || series == framework.built) return {};
+  if (framework.built.empty()) {
+    if (framework.cuda.holds(series)) return {};
+    return {Severity::warning,
+            cat(framework.label(), " needs CUDA ", describe_range(framework.cuda),
+                ", and does not work with ", series.str())};
+  }
+  const bool is_same_major = series[0] == framework.built[0];
+  if (framework.name == "torch") {
+    return {is_same_major ? Severity::warning : Severity::error,
+            cat("PyTorch was built for CUDA ", framework.built.str(), ", and ",
+                is_same_major ? "warns when it builds" : "refuses to build", " extensions with ",
+                series.str())};
+  }
+  // From 11.0 on, the libraries of a later minor have the same names.
+  const bool loads = is_same_major && series > framework.built && series[0] >= 11;
+  return {loads ? Severity::note : Severity::warning,
+          cat(framework.label(), " was built for CUDA ", framework.built.str(), ", and ",
+              loads ? "is untested" : "may find no GPU", " with ", series.str())};
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,47 @@
+#include "core/add_on.hpp"
+
+#include "platform/text.hpp"
+
+namespace cudaenv {
+
+std::optional<AddOn> AddOn::parse(std::string_view text) {
+  const std::string folded = lower(text);
+  for (const auto name : add_on_names) {
+    if (!folded.starts_with(name)) continue;
+    if (folded == name) return AddOn{folded};
+    const size_t start = name.size() + (contains("=-_v", folded[name.size()]) ? 1 : 0);
+    if (const auto version = Version::parse(folded.substr(start))) {
+      return AddOn{std::string(name), *version};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<AddOn> AddOn::of_directory(std::string_view name) {
+  auto found = parse(name.substr(0, name.rfind("-cuda")));
+  if (found) found->cuda = Version::after(name, "-cuda").value_or(Version{});
+  return found && !found->cuda.empty() && found->directory() == name ? found : std::nullopt;
+}
+
+std::string AddOn::directory() const {
+  return cat(name, "-", version.str(), "-cuda", cuda.str());
+}
+
+std::string AddOn::label() const {
+  return cat(name == "cudnn" ? "cuDNN" : "NCCL", version.empty() ? "" : " ", version.str());
+}
+
+std::string suffix_of(const AddOns& add_ons) {
+  std::string suffix;
+  for (const auto& each : add_ons) suffix += cat("+", each.name, each.version.str());
+  return suffix;
+}
+
+bool may_answer(const AddOn& found, const AddOn& wanted, const Version& toolkit) {
+  const bool is_disputed =
+      found.name == "cudnn" && found.version[0] >= 9 && toolkit < Version{11, 8};
+  return found.answers(wanted) && toolkit.starts_with(found.cuda) &&
+         !(is_disputed && wanted.version.empty());
+}
+
+}  // namespace cudaenv

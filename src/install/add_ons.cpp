@@ -1,0 +1,159 @@
+#include "install/add_ons.hpp"
+
+#include "core/log.hpp"
+#include "core/shelf.hpp"
+#include "install/shelving.hpp"
+#include "install/store.hpp"
+#include "platform/child.hpp"
+#include "platform/files.hpp"
+#include "platform/sha256.hpp"
+#include "platform/tree.hpp"
+#include "toolkit/add_on_homes.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// From the `#define`s of the main header, which is read out of the archive.
+std::optional<AddOn> add_on_in(const InstallContext& install, const std::string& path) {
+  const ChildResult listing = run_child(install.program({"tar", "-t", "-f", path}));
+  if (listing.status != 0) throw Error(cat("cannot unpack ", path, "\n", last_words(listing)));
+  const Strings members = lines(listing.out);
+  for (const char* header : {"cudnn_version.h", "cudnn_version_v*.h", "cudnn.h", "nccl.h"}) {
+    for (const auto& member : members) {
+      if (!matches(cat("*/include/", header), member)) continue;
+      const std::string text =
+          join(words(run_child(install.program({"tar", "-x", "-O", "-f", path, "--", member})).out,
+                     " \t"),
+               " ");
+      const bool is_nccl = contains(header, "nccl");
+      const auto field = [&](const char* name) {
+        return Version::after(text, cat("#define ", is_nccl ? "NCCL_" : "CUDNN_", name, " "))
+            .value_or(Version{0})[0];
+      };
+      if (field("MAJOR") == 0) continue;
+      return AddOn{is_nccl ? "nccl" : "cudnn",
+                   {field("MAJOR"), field("MINOR"), field(is_nccl ? "PATCH" : "PATCHLEVEL")}};
+    }
+  }
+  return std::nullopt;
+}
+
+/// NVIDIA's names end in `_cuda12-archive` or `+cuda12.8_x86_64`, or start with `cudnn-10.0-linux`.
+Version cuda_in_name(const std::string& name) {
+  for (const char* marker : {"_cuda", "+cuda", "-cuda", "cudnn-"}) {
+    if (const auto cuda = Version::after(name, marker);
+        cuda && (marker[0] != 'c' || contains(name, "-x64-v"))) {
+      return *cuda;
+    }
+  }
+  return {};
+}
+
+/// With as many fields as the name has, such as 8.9.7.29.
+Version version_in_name(const std::string& name, const Version& known) {
+  const Version named =
+      Version::parse_start(name.substr(std::min(name.find(known.str()), name.size())))
+          .value_or(known);
+  return named.starts_with(known) ? named : known;
+}
+
+}  // namespace
+
+std::optional<AddOnRecipe> stored_recipe(const Root& root, const AddOn& stored) {
+  const auto recipe = read_record(join_path(root.add_ons(), stored.directory()));
+  return recipe ? std::optional(AddOnRecipe{stored, *recipe}) : std::nullopt;
+}
+
+std::optional<AddOnRecipe> decide_add_on(const InstallContext& install, const Source& source,
+                                         const AddOnQuery& query, bool replace) {
+  const Root& root = install.context.root;
+  const Component* fixed = component_named(query.fixed, query.wanted.name);
+  const AddOn wanted =
+      fixed != nullptr
+          ? AddOn{fixed->name, Version::parse_start(fixed->version).value_or(Version{})}
+          : query.wanted;
+  const auto stored = replace || query.platform != install.platform()
+                          ? std::nullopt
+                          : stored_add_on(root, wanted, query.cuda);
+  if (const auto present = stored ? stored_recipe(root, *stored) : std::nullopt) {
+    const Strings clashes = differences(query.fixed, present->recipe.components);
+    if (clashes.empty()) return std::nullopt;
+    throw Error(
+        cat("the installed ", stored->label(), " differs from the lock\n", join(clashes, "\n")),
+        "run `cudaenv install --force` to replace it, or `cudaenv lock` to lock what is installed");
+  }
+  AddOnRecipe plan = source.add_on(install, query);
+  if (const Strings clashes = differences(query.fixed, plan.recipe.components); !clashes.empty()) {
+    throw Error(cat("the source `", source.name, "` does not have the ", wanted.label(),
+                    " that the lock names\n", join(clashes, "\n")),
+                "check CUDAENV_MIRROR, or add `--from FILE`; nothing was installed");
+  }
+  return plan;
+}
+
+bool is_archive(const std::string& path) {
+  const std::string start = read_start(path, 8);
+  return matches_any(
+             std::array{"\xfd"
+                        "7zXZ*",
+                        "\x1f\x8b*", "PK\x03\x04*", "BZh*", "!<arch>*", "\xed\xab\xee\xdb*"},
+             start) ||
+         path.ends_with(".tar");
+}
+
+AddOnRecipe identify_add_on(const InstallContext& install, const std::string& path,
+                            const Version& cuda) {
+  const std::string name = lower(base_name(path));
+  constexpr const char* hint = "get the tar or zip archive of cuDNN or NCCL from NVIDIA";
+  if (name.ends_with(".deb") || name.ends_with(".rpm")) {
+    throw Error(cat(path, " is a distribution's package"), hint);
+  }
+  auto add_on = add_on_in(install, path);
+  if (!add_on) throw Error(cat(path, " is no runfile, and holds neither cuDNN nor NCCL"), hint);
+  add_on->version = version_in_name(name, add_on->version);
+  const Version named = cuda_in_name(name);
+  const Version series = named.empty() ? cuda.series() : named;
+  if (series.empty()) {
+    throw Error(cat("cannot tell which CUDA ", path, " is for"),
+                "name it, as in `cudaenv install 12.4 --from FILE`");
+  }
+  // From CUDA 11 on a build serves the whole major, and NVIDIA's `cuda10` means 10.2.
+  add_on->cuda = series[0] >= 11         ? series.first(1)
+                 : series == Version{10} ? Version{10, 2}
+                                         : series;
+  if (!cuda.starts_with(add_on->cuda) && !add_on->cuda.starts_with(cuda)) {
+    throw Error(cat(path, " is for CUDA ", add_on->cuda.str(), ", not ", cuda.series().str()));
+  }
+  log::debug("no checksum is known for ", path);
+  return {*add_on,
+          {"nvidia",
+           {series[0], series[1]},
+           {},
+           install.platform(),
+           {{.name = add_on->name,
+             .version = add_on->version.str(),
+             .sha256 = sha256_of_file(path),
+             .edition = add_on->version.first(3).str(),
+             .size = file_status(path).value_or(FileStatus{}).size,
+             .url = path}}}};
+}
+
+std::string prepare_add_on(const InstallContext& install, const AddOnRecipe& plan,
+                           const std::string& place) {
+  create_directories(place);
+  std::string tree = source_named(plan.recipe.source).unpack_add_on(install, plan.recipe, place);
+  if (glob(tree, cat("lib*/*", plan.add_on.name, "*")).empty() &&
+      glob(tree, cat("lib/x64/*", plan.add_on.name, "*")).empty()) {
+    throw Error(cat("what was unpacked for ", plan.add_on.label(), " has none of its libraries"));
+  }
+  seal(tree, plan.recipe);
+  return tree;
+}
+
+void shelve_add_on(const Root& root, const AddOn& add_on, const std::string& tree) {
+  const std::string directory = join_path(root.add_ons(), add_on.directory());
+  if (has(shelved(root.add_ons()), directory)) unshelve(directory);
+  rename_path(tree, directory);
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,58 @@
+#include "install/gcc.hpp"
+
+#include "compat/facts.hpp"
+#include "core/host_gcc.hpp"
+#include "install/conda_client.hpp"
+#include "install/shelving.hpp"
+#include "platform/machine.hpp"
+#include "probe/host_compiler.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr int oldest_gcc = 7;
+
+Version unless_present(const Version& limit, const Context& context, const Index& index) {
+  if (on_windows || limit.empty()) return {};
+  CompilerFinder finder(context, index.compilers);
+  return finder.default_fits(limit) || finder.best_within(limit) ? Version{} : limit;
+}
+
+}  // namespace
+
+Version missing_gcc(const Entry& entry, const Context& context, const Index& index) {
+  const bool is_served =
+      !entry.host_choice.empty() || !host_gcc_for(entry, index, context.variables).compiler.empty();
+  return is_served ? Version{} : unless_present(entry.gcc_limit, context, index);
+}
+
+Version missing_gcc(const Version& release, const Context& context, const Index& index) {
+  const SeriesFacts* known = facts().of(release);
+  return unless_present(known != nullptr ? known->compilers.gcc : Version{}, context, index);
+}
+
+std::optional<Error> lack_of_gcc(const Version& release, const Version& limit) {
+  if (limit.empty() || limit[0] >= oldest_gcc) return std::nullopt;
+  return Error(
+      cat("CUDA ", release.series().str(), " takes gcc up to ", limit.str(),
+          ". This machine has none, and conda-forge has none before ", std::to_string(oldest_gcc)),
+      "use CUDA 9.2 or later, or get such a gcc yourself and name it with `cudaenv host-compiler`");
+}
+
+std::string gcc_directory(const Root& root, const Version& limit) {
+  return join_path(root.compilers(), cat("gcc-", limit.first(1).str()));
+}
+
+void fetch_gcc(const InstallContext& install, const Version& limit, const std::string& directory) {
+  // The package without `_impl` adds only scripts for conda's activation.
+  const std::string package =
+      cat("gxx_impl_linux-", processor_name() == "x86_64" ? "64" : processor_name());
+  Recipe recipe{"conda-forge", {limit[0], 0}, WantedParts(), install.platform()};
+  for (const auto& each : conda_solve(install, {cat(package, "<", std::to_string(limit[0] + 1))})) {
+    recipe.components.push_back(each.component);
+  }
+  conda_create(install, recipe.components, directory);
+  seal(directory, recipe);
+}
+
+}  // namespace cudaenv

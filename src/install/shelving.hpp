@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+
+#include "core/index.hpp"
+#include "install/recipe.hpp"
+
+// Changing the shelves. The caller holds `lock_store`.
+namespace cudaenv {
+
+/// A directory of a shelf in the making. Nothing takes it for whole before `finish`, and what a
+/// failure or a kill leaves of it is removed.
+class Unfinished {
+ public:
+  /// Throws if something is there that cudaenv did not make.
+  explicit Unfinished(std::string directory);
+  ~Unfinished();
+  Unfinished(const Unfinished&) = delete;
+  Unfinished& operator=(const Unfinished&) = delete;
+
+  [[nodiscard]] const std::string& path() const { return directory_; }
+  void finish();
+
+ private:
+  std::string directory_;
+};
+
+/// Writes into `tree` what it is made of, and waits until it is on the disk.
+void seal(const std::string& tree, const Recipe& recipe);
+
+/// Removes a whole directory of a shelf. Files that the user put in it are kept beside it.
+void unshelve(const std::string& directory);
+
+/// The add-ons and compilers that no known toolkit's home has.
+Strings unused_on_shelves(const Index& index);
+
+/// Removes what killed commands left on the shelves.
+void sweep_shelves(const Root& root);
+
+}  // namespace cudaenv

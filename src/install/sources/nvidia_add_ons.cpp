@@ -1,0 +1,162 @@
+#include "install/sources/nvidia_add_ons.hpp"
+
+#include <array>
+
+#include "compat/facts.hpp"
+#include "core/log.hpp"
+#include "install/download.hpp"
+#include "install/manifest.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// cuDNN from before the manifests, for linux-x86_64, newest first: from Spack and nixpkgs.
+struct OldCudnn {
+  std::string_view serves;
+  std::string_view built_for;
+  std::string_view version;
+  std::string_view sha256;
+};
+constexpr auto old_cudnns = std::to_array<OldCudnn>({
+    {"11", "11.4", "8.2.4.15", "0e5d2df890b9967efa6619da421310d97323565a79f05a1a8cb9b7165baad0d7"},
+    {"11", "11.2", "8.1.1.33", "98a8784e92862f20018d20c281b30d4a0cd951f93694f6433ccf4ae9c502ba6a"},
+    {"11.1", "11.1", "8.0.5.39",
+     "1d046bfa79399dabcc6f6cb1507918754439442ea0ca9e0fbecdd446f9b00cce"},
+    {"11.0", "11.0", "8.0.5.39",
+     "4e16ee7895deb4a8b1c194b812ba49586ef7d26902051401d3717511898a9b73"},
+    {"10.1", "10.1", "8.0.5.39",
+     "90908495298896b33aa95063a3471f93c36627d7ac01c17dc36d75c65eea4a00"},
+    {"10.2", "10.2", "7.6.5.32",
+     "600267f2caaed2fd58eb214ba669d8ea35f396a7d19b94822e6b36f9f7088c20"},
+    {"10.1", "10.1", "7.6.5.32",
+     "7eaec8039a2c30ab0bc758d303588767693def6bf49b22485a2c00bf2e136cb3"},
+    {"10.0", "10.0", "7.6.5.32",
+     "28355e395f0b2b93ac2c83b61360b35ba6cd0377e44e78be197b6b61b4b492ba"},
+    {"9.2", "9.2", "7.6.5.32", "a2a2c7a8ba7b16d323b651766ee37dcfdbc2b50d920f73f8fde85005424960e4"},
+    {"9.0", "9.0", "7.6.5.32", "bd0a4c0090d5b02feec3f195738968690cc2470b9bc6026e6fe8ff245cd261c8"},
+    {"9.1", "9.1", "7.1.3", "dd616d3794167ceb923d706bf73e8d6acdda770751492b921ee6827cdf190228"},
+});
+
+/// The manifests' builds for CUDA 10 are 10.2's.
+const Version first_in_manifests{10, 2};
+
+AddOnRecipe recipe_of(const AddOnQuery& query, const Version& serves, Component component) {
+  const AddOn add_on{component.name, Version::parse_start(component.version).value_or(Version{}),
+                     serves};
+  return {add_on, {"nvidia", query.cuda, {}, query.platform, {std::move(component)}}};
+}
+
+std::vector<AddOnRecipe> old_builds(const InstallContext& install, const AddOnQuery& query) {
+  std::vector<AddOnRecipe> builds;
+  for (const auto& row : old_cudnns) {
+    const Version serves = Version::or_empty(row.serves);
+    if (query.wanted.name != "cudnn" || query.platform != "linux-x86_64" ||
+        !query.cuda.starts_with(serves)) {
+      continue;
+    }
+    const Version version = Version::or_empty(row.version);
+    const std::string release = version.first(3).str();
+    // The files from before 7.2 have two numbers in their names.
+    const std::string file =
+        cat("cudnn-", row.built_for, "-linux-x64-v",
+            version.size() > 3 ? version.str() : version.series().str(), ".tgz");
+    builds.push_back(recipe_of(query, serves,
+                               {.name = "cudnn",
+                                .version = version.str(),
+                                .sha256 = std::string(row.sha256),
+                                .edition = release,
+                                .url = install.url(cat("redist/cudnn/v", release, "/", file))}));
+  }
+  return builds;
+}
+
+/// Those that may hold a build for the toolkit, newest first.
+Strings labels_for(const InstallContext& install, const AddOnQuery& query) {
+  const bool is_nccl = query.wanted.name == "nccl";
+  if (query.cuda < first_in_manifests) return {};
+  Strings labels = listed_labels(install, query.wanted.name);
+  if (const std::string release = query.wanted.version.first(3).str();
+      labels.empty() && query.wanted.version.size() >= 3) {
+    for (const auto& [series, known] : facts().series) {
+      if (is_nccl || labels.empty()) {
+        labels.push_back(is_nccl ? cat(release, "-cuda", series.str()) : release);
+      }
+    }
+  }
+  // NCCL links the runtime statically, so its build for any minor serves the whole major.
+  std::erase_if(labels, [&](const std::string& label) {
+    return Version::after(label, "-cuda").value_or(query.cuda)[0] != query.cuda[0];
+  });
+  std::ranges::reverse(labels);
+  return labels;
+}
+
+std::optional<AddOnRecipe> build_in(const InstallContext& install, const AddOnQuery& query,
+                                    const std::string& label) {
+  try {
+    for (auto& found :
+         manifest_components(install, query.wanted.name, label, query.platform, query.cuda[0])) {
+      found.edition = label;
+      if (found.name == query.wanted.name) {
+        return recipe_of(query, query.cuda[0] == 10 ? first_in_manifests : query.cuda.first(1),
+                         found);
+      }
+    }
+  } catch (const NotFound& error) {
+    log::debug(error.what());
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+AddOnRecipe nvidia_add_on(const InstallContext& install, const AddOnQuery& query) {
+  const Component* fixed = component_named(query.fixed, query.wanted.name);
+  const auto fits = [&](const AddOn& found) {
+    return fixed != nullptr ? fixed->has_version(found.version)
+                            : may_answer(found, query.wanted, query.cuda);
+  };
+  std::vector<AddOnRecipe> old = old_builds(install, query);
+  const auto first_old = std::ranges::find_if(old, fits, &AddOnRecipe::add_on);
+  const bool needs_manifests =
+      first_old == old.end() || (fixed == nullptr && query.wanted.version.size() < 2);
+  const Strings labels = !needs_manifests   ? Strings{}
+                         : fixed != nullptr ? Strings{fixed->edition}
+                                            : labels_for(install, query);
+  for (const auto& label : labels) {
+    const Version release = Version::parse_start(label).value_or(Version{}).first(3);
+    if (fixed == nullptr &&
+        !may_answer({query.wanted.name, release},
+                    {query.wanted.name, query.wanted.version.first(3)}, query.cuda)) {
+      continue;
+    }
+    if (const auto build = build_in(install, query, label); build && fits(build->add_on)) {
+      return *build;
+    }
+  }
+  if (first_old != old.end()) {
+    Component& file = first_old->recipe.components.front();
+    if (query.platform == install.platform()) file.size = remote_size(install, file.url);
+    return *first_old;
+  }
+  std::vector<Version> offered;
+  for (const auto& build : old) offered.push_back(build.add_on.version);
+  for (const auto& label : labels) {
+    if (const auto build = build_in(install, query, label)) {
+      offered.push_back(build->add_on.version);
+    }
+  }
+  if (query.wanted.name == "nccl") {
+    throw no_such_add_on(
+        "nvidia", query, offered,
+        cat("NVIDIA gives no checksums for NCCL before 2.29; add `--source conda-forge`, or get it "
+            "from ",
+            shown_url(install.url("redist/nccl/")), " and run `cudaenv install --from FILE`"));
+  }
+  const bool is_unlisted = labels.empty() && query.cuda >= first_in_manifests;
+  throw no_such_add_on(
+      "nvidia", query, offered,
+      is_unlisted ? "the mirror lists none; name a release, as in `cudnn9.1.0`" : "");
+}
+
+}  // namespace cudaenv

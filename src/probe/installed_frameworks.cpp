@@ -1,0 +1,101 @@
+#include "probe/installed_frameworks.hpp"
+
+#include "core/probing.hpp"
+#include "core/system_tool.hpp"
+#include "platform/files.hpp"
+#include "probe/python.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// The name of a wheel's directory of metadata without its ending, such as `cupy_cuda12x-13.3.0`.
+std::optional<std::string> wheel_named(const std::string& packages, std::string_view pattern) {
+  constexpr std::string_view ending = ".dist-info";
+  const Strings found = glob(packages, cat(pattern, ending), pass_over);
+  if (found.empty()) return std::nullopt;
+  const std::string_view name = base_name(found.back());
+  return std::string(name.substr(0, name.size() - ending.size()));
+}
+
+std::string release_of_wheel(const std::optional<std::string>& wheel) {
+  return std::string(line_after(wheel.value_or(""), "-").value_or(""));
+}
+
+std::optional<Framework> read_torch(const std::string& packages) {
+  // The line is `cuda = '12.6'`, with or without a type, or it ends in None.
+  const std::string file = "\n" + read_or_empty(join_path(packages, "torch/version.py"));
+  const auto line = line_after(file, "\ncuda");
+  if (!line) return std::nullopt;
+  const Version built =
+      Version::or_empty(trim(line_after(*line, "=").value_or(""), "'\"")).series();
+  return Framework{.name = "torch", .built = built, .has_cuda = !built.empty()};
+}
+
+std::optional<Framework> read_tensorflow(const std::string& packages) {
+  const std::string info = replace_all(
+      read_or_empty(join_path(packages, "tensorflow/python/platform/build_info.py")), "\"", "'");
+  auto wheel = wheel_named(packages, "tensorflow-*");
+  for (const char* other : {"tensorflow_gpu-*", "tensorflow_cpu-*", "tf_nightly-*"}) {
+    if (!wheel) wheel = wheel_named(packages, other);
+  }
+  if (!wheel && info.empty()) return std::nullopt;
+  Framework found = framework_of_release("tensorflow", release_of_wheel(wheel));
+  const auto value = [&](std::string_view key) {
+    const std::string_view text = trim(line_after(info, cat("'", key, "'")).value_or(""), ",:' ");
+    return text.substr(0, text.find_first_of("'),}"));
+  };
+  // Its own word outranks the table. On Windows it gives the endings of DLLs, such as `64_112`.
+  const auto built = Version::parse(value("cuda_version"));
+  const auto cudnn = Version::parse(value("cudnn_version"));
+  if (built && built->size() >= 2) found.built = built->series();
+  if (cudnn && !found.cudnn.starts_with(cudnn->first(1))) found.cudnn = cudnn->series();
+  found.has_cuda = value("is_cuda_build") != "False" && !contains(wheel.value_or(""), "_cpu");
+  return found;
+}
+
+std::optional<Framework> read_jax(const std::string& packages) {
+  const auto library = wheel_named(packages, "jaxlib-*");
+  const auto plugin = wheel_named(packages, "jax_cuda*_plugin-*");
+  if (!library && !plugin) return std::nullopt;
+  // Before 0.4.30 the library itself was built for CUDA, as in `jaxlib-0.4.23+cuda12.cudnn89`.
+  Framework found = framework_of_release(
+      "jax", plugin ? cat(release_of_wheel(plugin), "+", *plugin) : release_of_wheel(library));
+  found.has_cuda = plugin || contains(*library, "cuda");
+  return found;
+}
+
+std::optional<Framework> read_cupy(const std::string& packages) {
+  auto wheel = wheel_named(packages, "cupy_cuda*");
+  if (!wheel) wheel = wheel_named(packages, "cupy-*");
+  return wheel ? std::optional(
+                     framework_of_release("cupy", cat(release_of_wheel(wheel), "+", *wheel)))
+               : std::nullopt;
+}
+
+}  // namespace
+
+Strings active_packages(const Context& context) {
+  Strings prefixes = python_environments(context);
+  if (prefixes.empty()) {
+    const auto python = find_trusted("python3", context.variables);
+    prefixes = {join_path(context.user_home(), ".local"),
+                python ? parent_of(parent_of(resolved(*python))) : "",
+                context.system_path("/usr/local")};
+  }
+  Strings found;
+  for (const auto& prefix : prefixes) append(found, package_directories(prefix));
+  return found;
+}
+
+std::optional<InstalledFramework> find_framework(std::string_view name, const Context& context) {
+  const auto read = name == "torch"        ? read_torch
+                    : name == "tensorflow" ? read_tensorflow
+                    : name == "jax"        ? read_jax
+                                           : read_cupy;
+  for (const auto& packages : active_packages(context)) {
+    if (auto framework = read(packages)) return InstalledFramework{std::move(*framework), packages};
+  }
+  return std::nullopt;
+}
+
+}  // namespace cudaenv
