@@ -256,7 +256,7 @@ Strings complete_selection(App& app, const Arguments& arguments, const Selection
 void install_gcc(App& app, const Arguments& arguments, const Entry& entry, const Version& limit) {
   if (const auto lack = lack_of_gcc(entry.version, limit)) throw Error(*lack);
   const FileLock turn = take_turn(app);
-  carry_out(app, {app.context(), app.settings()}, {.gcc = limit}, arguments, Manner::complete);
+  carry_out(app, {app.context(), app.settings()}, {.gcc = limit}, arguments, Manner::install);
 }
 
 }  // namespace cudaenv

@@ -19,7 +19,7 @@ enum class Locks : std::uint8_t { follow, ignore };
 Strings complete_selection(App& app, const Arguments& arguments, const Selection& asked,
                            Locks locks);
 
-/// Gets the newest gcc within `limit`, after one question.
+/// Gets the newest gcc within `limit`.
 void install_gcc(App& app, const Arguments& arguments, const Entry& entry, const Version& limit);
 
 }  // namespace cudaenv

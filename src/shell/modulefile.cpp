@@ -54,7 +54,10 @@ std::string modulefile(const Entry& entry, const Index& index, std::string_view 
 }
 
 /// Environment Modules takes a plus for the start of a variant.
-std::string module_name(const Entry& entry) { return entry.base + replace_all(entry.name.substr(entry.base.size()), "+", entry.base.empty() ? "+" : "-"); }
+std::string module_name(const Entry& entry) {
+  return entry.base +
+         replace_all(entry.name.substr(entry.base.size()), "+", entry.base.empty() ? "+" : "-");
+}
 
 bool is_ours(const std::string& path) {
   return read_start(path, header.size()) == header;
@@ -79,7 +82,9 @@ Strings write_modulefiles(const std::string& directory, const Index& index,
     replace_file(join_path(family, module_name(*entry)), modulefile(*entry, index, library_rule));
   }
   for (const auto& path : glob(family, "*")) {
-    if (std::ranges::count(index.entries, base_name(path), module_name) == 0 && is_ours(path)) remove_entry(path);
+    if (std::ranges::count(index.entries, base_name(path), module_name) == 0 && is_ours(path)) {
+      remove_entry(path);
+    }
   }
   return paths;
 }

@@ -45,10 +45,31 @@ def run(box):
                 times[name].append(time.perf_counter() - start)
         times = {name: statistics.median(values) for name, values in times.items()}
         show(times)
-        judge("cudaenv / plain loop", times["cudaenv"] / times["plain loop"], 0.7)
+        judge("cudaenv / plain loop", times["cudaenv"] / times["plain loop"], 0.65)
+
+        second_add_on(box, mirror)
 
         publish(mirror, "12.4.2", [10 ** 9])
         judge("peak MB of any process, 1 GB component", peak_memory(box) / 1000, 50)
+
+
+def second_add_on(box, mirror):
+    """What one more project's cuDNN costs, against that cuDNN itself."""
+    code = (provision.toolkit("12.4") / "nvvm/bin/cicc").read_bytes()
+    for label in ("8.9.6", "9.1.0"):
+        write(mirror.tree("cudnn", f"{label}.7_cuda12") / "lib/libcudnn_ops.so", code)
+        mirror.cudnn(label, 12)
+    standins.headers(next(box.root.glob("toolkits/12*")) / "include", "12.4.1")
+    box.run("cudaenv", "install", "12.4+cudnn8")
+
+    def stored():
+        return int(box.out("du", "-sb", "--exclude=cache", box.root).split()[0])
+
+    before = stored()
+    mirror.requests.clear()
+    box.run("cudaenv", "install", "12.4+cudnn9")
+    judge("archives that a second add-on fetches", len(mirror.fetched()), 1)
+    judge("bytes that it stores / its own", (stored() - before) / len(code), 1.1)
 
 
 def peak_memory(box):

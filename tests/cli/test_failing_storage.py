@@ -16,6 +16,7 @@ COMMANDS = {
     "cache clean": "", "rehash": "", "prune --yes": "gone", "unlink linked": "linked",
     "uninstall 12.3.2 --yes": r"12\.3\.2", "install 12.3.2 --with cublas": r"12\.3\.2",
     "install 12.3.2 --with cudnn=9.1": r"12\.3\.2", "install 12.3.2 --force": r"12\.3\.2",
+    "install 12.3.1+cudnn9": "", "uninstall 12.3.1+cudnn8 --yes": "add-ons",
     "modulefiles ../home/modules": "", "local --unset": "cuda-version",
     "global --unset": "/version$", "config --unset timeout": "config",
     "host-compiler +linked --unset": "host-compilers/linked"}
@@ -51,7 +52,8 @@ class Root:
         box.run("cudaenv", "link", standins.conda(box.top / "env", "11.8.89"), "linked")
         for setup in ("install 12.3.1 --profile minimal", "global 10.0", "local 12.3.1",
                       "install 12.3.2 --profile minimal --with cudnn=8.9", "config timeout 9",
-                      "host-compiler +linked default", "modulefiles ../home/modules"):
+                      "host-compiler +linked default", "install 12.3.1+cudnn8",
+                      "modulefiles ../home/modules"):
             box.run("cudaenv", *setup.split())
         shutil.rmtree(gone)
         self.own = [write(box.home_of(f"{name}/{path}"), f"mine in {name}") for name, path in (
@@ -59,7 +61,7 @@ class Root:
         self.kept = {
             path: content for path, content in self.state().items()
             if re.search(r"/(version|config.toml|\.cuda-version|mine)$|\.path$|/modules/"
-                         r"|/toolkits/|/versions/placed/", path)
+                         r"|/toolkits/|/add-ons/|/versions/placed/", path)
             and not (COMMANDS[command] and re.search(COMMANDS[command], path))}
         (box.top / "saved").mkdir()
         subprocess.run(["cp", "-al", box.home, box.cwd, box.top / "saved"], check=True)

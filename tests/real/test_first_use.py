@@ -61,7 +61,7 @@ def test_conda_forges_add_ons_on_a_discovered_toolkit(box, request):
     box.env["CUDAENV_SEARCH_PATH"] = provision.toolkit("12.9")
     request.getfixturevalue("online")
     box.prepend_path(link(box.top / "client/micromamba", provision.program("micromamba")).parent)
-    box.run("cudaenv", "local", "12.9+cudnn9.10+nccl2", "--install", "--yes", timeout=900)
+    box.run("cudaenv", "local", "12.9+cudnn9+nccl2", "--install", "--yes", timeout=900)
     source = write(box.cwd / "a.cu", """#include <cudnn.h>\n#include <nccl.h>\n#include <cstdio>
         int main() { int nccl; ncclGetVersion(&nccl);
           printf("%d %d", cudnnGetVersion() == CUDNN_VERSION, nccl == NCCL_VERSION_CODE); }""")

@@ -2,9 +2,11 @@
 #include <set>
 
 #include "compat/releases.hpp"
+#include "core/host_gcc.hpp"
 #include "core/log.hpp"
 #include "install/conda_client.hpp"
 #include "install/source.hpp"
+#include "probe/host_compiler.hpp"
 
 namespace cudaenv {
 namespace {
@@ -183,18 +185,38 @@ Recipe offer(const InstallContext& install, const ReleaseQuery& query) {
 
 /// Its packages, less the parts of CUDA that they need: those are the toolkit's to bring.
 Components solve_add_on(const InstallContext& install, const AddOnQuery& query,
-                        const std::string& constraint) {
+                        const std::string& constraint, const Version& gcc = {}) {
   Strings specifications{query.wanted.name + constraint, cat("cuda-version=", query.cuda.str())};
   for (const auto& package : query.fixed) specifications.push_back(exact_specification(package));
+  if (!gcc.empty()) specifications.push_back(cat("libstdcxx-ng<", std::to_string(gcc[0] + 1)));
   const std::vector<CondaPackage> packages = conda_solve(install, specifications);
-  check_needed(packages);
+  if (!query.fixed.empty()) check_needed(packages);
   Components own;
   for (const auto& [package, depends] : packages) {
     const bool is_toolkits =
         matches_any(words("cuda* libcu* libnv*"), package.name) && !contains(package.name, "cudnn");
-    if (!is_toolkits) own.push_back(package);
+    const bool is_systems =
+        !gcc.empty() && matches_any(words("libstdcxx* libgcc* libgomp _*"), package.name);
+    const bool is_unlocked =
+        !query.fixed.empty() && component_named(query.fixed, package.name) == nullptr;
+    if (!is_toolkits && !is_systems && !is_unlocked) own.push_back(package);
   }
   return own;
+}
+
+/// A build that needs a newer libstdc++ than the system's loads only by a run path, so it comes
+/// last.
+Components best_build(const InstallContext& install, const AddOnQuery& query,
+                      const std::string& constraint) {
+  if (const auto gcc = default_gcc(install.context.variables); gcc && query.fixed.empty()) {
+    try {
+      return solve_add_on(install, query, constraint,
+                          CompilerFinder(install.context, {}).version_of(*gcc));
+    } catch (const NotFound& error) {
+      log::debug(error.what());
+    }
+  }
+  return solve_add_on(install, query, constraint);
 }
 
 AddOnRecipe add_on(const InstallContext& install, const AddOnQuery& query) {
@@ -202,10 +224,10 @@ AddOnRecipe add_on(const InstallContext& install, const AddOnQuery& query) {
   if (query.platform != install.platform()) throw no_such_add_on("conda-forge", query, {});
   const bool takes_any = may_answer({wanted.name, {9}}, wanted, query.cuda);
   try {
-    const Components packages = solve_add_on(install, query,
-                                             !wanted.version.empty() ? "=" + wanted.version.str()
-                                             : takes_any || !query.fixed.empty() ? ""
-                                                                                 : "<9");
+    const Components packages = best_build(install, query,
+                                           !wanted.version.empty() ? "=" + wanted.version.str()
+                                           : takes_any || !query.fixed.empty() ? ""
+                                                                               : "<9");
     const Version version =
         Version::parse_start(component_named(packages, wanted.name)->version).value_or(Version{});
     return {{wanted.name, version, query.cuda.first(query.cuda[0] >= 11 ? 1 : 2)},
