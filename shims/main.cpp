@@ -53,7 +53,10 @@ void run_common_case(Situation& situation, const Strings& arguments, const Conte
     if (launch.entry != nullptr && !is_build_tool(situation.shim.tool)) return;
     // So do a link's run path, and whether a mix is an error.
     if (launch.link || !launch.mixes.empty()) return;
-    if (launch.warn_afterwards || launch.lacks_msvc || launch.doubts_gcc) return;
+    if (launch.warn_afterwards || launch.lacks_msvc || launch.doubts_gcc ||
+        !launch.lacked_architectures.empty()) {
+      return;
+    }
     log::warn(launch.warnings);
     log::debug("running ", launch.invocation.program);
     replace_process(launch.invocation);

@@ -8,7 +8,7 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support import standins  # noqa: E402
+from support import ill_machines, standins  # noqa: E402
 from support.mirror import Mirror  # noqa: E402
 from support.sandbox import Sandbox, link  # noqa: E402
 
@@ -68,3 +68,12 @@ def bare(box):
     box.env["PATH"] = f"{box.prefix}/bin:{box.top}/bin"
     box.use_shims()
     return box
+
+
+@pytest.fixture
+def well(bare):
+    """A healthy machine with 10.0 and 12.4, in a project that is pinned to 12.4."""
+    for version in ("10.0.130", "12.4.131"):
+        ill_machines.toolkit(bare, version)
+    bare.run("cudaenv", "rehash")
+    return bare

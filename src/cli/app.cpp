@@ -80,6 +80,12 @@ const Index& App::update(Depth depth) {
   return index_.emplace(refresh(context(), options));
 }
 
+void App::renew(const Request& request) {
+  RefreshOptions options = refresh_options({.wanted = request, .renews = true});
+  options.patience.reset();
+  index_.emplace(refresh(context(), options));
+}
+
 Resolution App::resolve(const std::optional<Selection>& chosen) {
   const Resolution selected = select(context(), chosen);
   Resolution resolution = cudaenv::resolve(selected, index(selected.selection.request));
@@ -96,7 +102,7 @@ void App::refuse_if_strict(const Warnings& mixes) {
   std::for_each(mixes.begin(), mixes.end() - 1, log::report);
   throw Error(cat(mixes.back().what(), "\nthis is an error because `strict` is on",
                   set_by_note(settings()["strict"].set_by)),
-              mixes.back().hint());
+              mixes.back().fix());
 }
 
 Libraries App::libraries(const Resolution& resolution, const Index& index) {

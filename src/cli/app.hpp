@@ -16,7 +16,11 @@ namespace cudaenv {
 /// What every command works with. Each part is read when it is first asked for.
 class App {
  public:
-  explicit App(Context context) : context_(std::move(context)) {}
+  explicit App(Context context, std::string_view release = {})
+      : context_(std::move(context)), release_(release) {}
+
+  /// cudaenv's own version.
+  [[nodiscard]] std::string_view release() const { return release_; }
 
   /// Throws if CUDAENV_ROOT is not a path that nvcc can live under.
   const Context& context();
@@ -39,6 +43,9 @@ class App {
   /// For commands that change the root: discovers again, and throws unless the result is written.
   /// References to the previous index and its entries end here.
   const Index& update(Depth depth = Depth::changes);
+  /// Makes the request's add-ons mean the newest that are stored.
+  void renew(const Request& request);
+
   /// What the settings say of where to look.
   RefreshOptions refresh_options(const SurveyOptions& survey = {});
 
@@ -59,6 +66,7 @@ class App {
 
  private:
   Context context_;
+  std::string_view release_;
   std::optional<Settings> settings_;
   std::string settings_stamp_;
   std::optional<Error> settings_fault_;

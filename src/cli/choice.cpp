@@ -56,7 +56,7 @@ void warn_if_unfit(App& app, const Entry& entry) {
   // The table alone is not reason enough to disturb the user.
   if (on_windows || parse_host_config(host_config_of(entry, app.context())).gcc.empty()) return;
   if (const auto finding = examine_host_compiler(app.context(), app.index(), entry, true).finding) {
-    log::warn(finding->message, cat("run `", finding->fix, "`"));
+    log::warn(Error(finding->message, finding->fix));
   }
 }
 

@@ -1,20 +1,51 @@
 #include "cli/findings.hpp"
 
+#include <array>
+
+#include "core/log.hpp"
+
 namespace cudaenv {
 namespace {
+
+struct Kind {
+  std::string_view name;
+  bool is_about_mixing;
+};
+#define CUDAENV_KIND(name, is_about_mixing) Kind{#name, is_about_mixing},
+constexpr std::array kinds{CUDAENV_CODES(CUDAENV_KIND)};
+#undef CUDAENV_KIND
+
+const Kind& kind_of(const Finding& finding) {
+  return kinds.at(static_cast<size_t>(finding.code));
+}
+
+std::string code_name(const Finding& finding) {
+  return replace_all(kind_of(finding).name, "_", "-");
+}
 
 std::string severity_name(Severity severity) {
   return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
 }
 
+std::string text_of(const Fix& fix) {
+  return fix.steps.empty() ? fix.sentence : render(fix.steps, log::syntax());
+}
+
+Json json_of(const std::vector<Step>& steps) {
+  std::vector<Json> objects;
+  objects.reserve(steps.size());
+  for (const auto& step : steps) {
+    objects.push_back(Json::object({{"command", Json::lossy(render({step}, log::syntax()))},
+                                    {"root", Json::truth(step.needs_root)}}));
+  }
+  return Json::array(objects);
+}
+
 }  // namespace
 
 int settle(App& app, Findings& findings) {
-  const Strings about_mixing = words(
-      "bad-variable ccache foreign-headers hard-coded lock-differs mixed-toolkit no-hook "
-      "older-library other-toolkit shadowed shims-off-path stale-build");
   for (auto& finding : findings) {
-    if (finding.severity == Severity::warning && has(about_mixing, finding.code) &&
+    if (finding.severity == Severity::warning && kind_of(finding).is_about_mixing &&
         app.settings().is_on("strict")) {
       finding.severity = Severity::error;
     }
@@ -26,20 +57,25 @@ int settle(App& app, Findings& findings) {
 Strings rows_of(const Findings& findings) {
   Strings rows;
   for (const auto& finding : findings) {
-    rows.push_back(cat("\n", severity_name(finding.severity), "[", finding.code,
+    rows.push_back(cat("\n", severity_name(finding.severity), "[", code_name(finding),
                        "]: ", replace_all(finding.message, "\n", "\n    ")));
-    if (!finding.fix.empty()) rows.push_back(cat("  fix: ", finding.fix));
+    if (!finding.fix.empty()) rows.push_back(cat("  fix: ", text_of(finding.fix)));
+    if (!finding.fix.with_root.empty()) {
+      rows.push_back(cat("   or: ", render(finding.fix.with_root, log::syntax())));
+    }
   }
   return rows;
 }
 
 Json json_of(const Findings& findings) {
   std::vector<Json> objects;
-  for (const auto& [code, severity, message, fix] : findings) {
-    objects.push_back(Json::object({{"code", code},
-                                    {"severity", severity_name(severity)},
-                                    {"message", Json::lossy(message)},
-                                    {"fix", Json::lossy(fix)}}));
+  for (const auto& finding : findings) {
+    objects.push_back(Json::object({{"code", code_name(finding)},
+                                    {"severity", severity_name(finding.severity)},
+                                    {"message", Json::lossy(finding.message)},
+                                    {"fix", Json::lossy(text_of(finding.fix))},
+                                    {"commands", json_of(finding.fix.steps)},
+                                    {"with_root", json_of(finding.fix.with_root)}}));
   }
   return Json::array(objects);
 }

@@ -71,7 +71,7 @@ void carry_out(App& app, const InstallContext& install, const Needs& needs,
   if (needs.toolkit && (entry == nullptr || !contains(entry->toolkit, base_name(directory)))) {
     throw Error(
         cat("CUDA ", needs.toolkit->name, " is in ", directory, ", but cannot be read there"),
-        "run `cudaenv rehash`");
+        to_run_cudaenv("rehash"));
   }
   sweep_store(app.root());
   for (const auto& name : needs.names()) log::info(cat("installed ", name));
@@ -106,6 +106,7 @@ class Getter {
       });
     }
     if (!asked_.request.add_ons.empty() && !arguments_.has("dry-run")) {
+      if (arguments_.has("force")) app_.renew(asked_.request);
       app_.index(asked_.request);  // which makes the home
     }
     return got_;
@@ -224,9 +225,14 @@ void install_selection(App& app, const Arguments& arguments, const Selection& as
 }
 
 void install_archive(App& app, const Arguments& arguments, const std::string& path,
-                     const Version& cuda) {
+                     const Version& cuda, const AddOns& wanted) {
   const InstallContext install{app.context(), app.settings()};
   const AddOnRecipe plan = identify_add_on(install, path, cuda);
+  for (const auto& each : wanted) {
+    if (each.name == plan.add_on.name && !plan.add_on.answers(each)) {
+      throw Error(cat(path, " is ", plan.add_on.label(), ", not ", each.version.str()));
+    }
+  }
   const auto turn = arguments.has("dry-run") ? std::nullopt : std::optional(take_turn(app));
   const auto stored =
       arguments.has("force") ? std::nullopt : stored_recipe(app.root(), plan.add_on);

@@ -11,7 +11,7 @@ void install_selection(App& app, const Arguments& arguments, const Selection& as
 
 /// Stores the cuDNN or NCCL archive at `path`. `cuda` may be empty.
 void install_archive(App& app, const Arguments& arguments, const std::string& path,
-                     const Version& cuda);
+                     const Version& cuda, const AddOns& wanted);
 
 enum class Locks : std::uint8_t { follow, ignore };
 

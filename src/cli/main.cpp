@@ -7,6 +7,7 @@
 #include "cli/takeover.hpp"
 #include "core/log.hpp"
 #include "platform/process.hpp"
+#include "shell/shell.hpp"
 
 namespace cudaenv {
 namespace {
@@ -15,6 +16,7 @@ int run(Strings words) {
   if (!words.empty()) words.erase(words.begin());
   Context context = current_context();
   start_console(context.variables);
+  log::set_syntax([] { return users_syntax(current_context()); });
   if (words.empty() || words.front() == "--help" || words.front() == "-h") {
     print(general_help());
     return 0;
@@ -34,7 +36,7 @@ int run(Strings words) {
     write_to(arguments.has("code") ? Stream::err : Stream::out, command_help(command));
     return 0;
   }
-  App app(std::move(context));
+  App app(std::move(context), CUDAENV_RELEASE);
   return command.run(app, arguments);
 }
 

@@ -1,6 +1,8 @@
 #include "cli/takeover.hpp"
 
 #include "cli/app.hpp"
+#include "compat/facts.hpp"
+#include "compat/verdict.hpp"
 #include "core/launch.hpp"
 #include "core/log.hpp"
 #include "core/system_tool.hpp"
@@ -61,6 +63,15 @@ int take_over(Context context, const Strings& words) {
     append(launch.mixes, objects_of_other_toolkits(*launch.link, *launch.entry));
     add_run_path(*launch.link, *launch.entry, app.context(), index, app.settings(),
                  launch.invocation);
+  }
+  for (const auto& number : launch.lacked_architectures) {
+    const Version capability = capability_of(number);
+    launch.warnings.emplace_back(
+        why_not_for(launch.entry->version, capability),
+        cat("leave it out of the build",
+            !facts().gpu.contains(capability)
+                ? ""
+                : cat(", or run `cudaenv local --for gpu=sm_", number, "`")));
   }
   app.refuse_if_strict(launch.mixes);
   append(launch.warnings, launch.mixes);

@@ -15,16 +15,14 @@ void add_trial(App& app, const Examination& seen, Findings& findings) {
     variables.set(version_variable, app.index().selector(resolution.entry));
     compile_trial(nvcc_in(app.root().shims()), variables, seen, findings);
   } catch (const Error& error) {
-    findings.push_back({"compile", Severity::error, error.what(), "cudaenv rehash"});
+    findings.push_back({Code::compile, Severity::error, error.what(), to_run_cudaenv("rehash")});
   }
 }
 
 void try_kernel(App& app, const Selection& selection) {
   Findings findings;
-  add_trial(
-      app,
-      Examination(app.context(), app.refresh_options(), app.settings().library_rule(), selection),
-      findings);
+  add_trial(app, Examination(app.context(), app.refresh_options(), app.settings(), selection),
+            findings);
   for (const auto& finding : findings) {
     if (finding.severity == Severity::note) {
       log::info(finding.message);

@@ -65,6 +65,10 @@ Facts load() {
                          words(row["functions"].value_or("")), row["symptom"].value_or(""),
                          row["unverified"].value_or(false)});
   }
+  for (const auto& node : *table["gcc"].as_array()) {
+    const View row(node);
+    all.gcc.push_back({range_of(row["gcc"]), range_of(row["cuda"]), row["symptom"].value_or("")});
+  }
   each(table["ptx"], [&](const std::string& key, View value) {
     all.ptx[Version::or_empty(key)] = version_of(value);
   });
@@ -79,6 +83,13 @@ Facts load() {
 const SeriesFacts* Facts::of(const Version& version) const {
   const auto found = series.find(version.series());
   return found == series.end() ? nullptr : &found->second;
+}
+
+const GccClash* Facts::clash(const Version& release, const Version& compiler) const {
+  const auto found = std::ranges::find_if(gcc, [&](const GccClash& each) {
+    return each.cuda.holds(release) && each.gcc.holds(compiler);
+  });
+  return found == gcc.end() ? nullptr : &*found;
 }
 
 const Facts& facts() {

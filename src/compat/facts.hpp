@@ -60,6 +60,12 @@ struct GlibcClash {
   bool unverified = false;
 };
 
+struct GccClash {
+  Range gcc;
+  Range cuda;
+  std::string symptom;
+};
+
 struct Facts {
   std::map<Version, SeriesFacts> series;
   std::map<std::string, std::map<Version, Version>> update_driver;
@@ -67,11 +73,14 @@ struct Facts {
   std::map<Version, ClangFacts> clang;
   std::map<std::string, MatlabFacts> matlab;  ///< by the release in lower case
   std::vector<GlibcClash> glibc;
+  std::vector<GccClash> gcc;
   std::map<Version, Version> msvc_library;
   std::map<Version, Version> ptx;  ///< the version that each series writes
 
   /// Null for a release that the table does not know.
   [[nodiscard]] const SeriesFacts* of(const Version& version) const;
+  /// Null if the two are not known to fail together.
+  [[nodiscard]] const GccClash* clash(const Version& release, const Version& compiler) const;
 };
 
 const Facts& facts();

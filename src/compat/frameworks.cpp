@@ -63,13 +63,19 @@ Framework framework_of_release(std::string_view name, std::string_view release) 
       const bool is_later = found.cuda.from.starts_with(tag->to) && found.cuda.from > tag->from;
       found.cuda = {is_later ? found.cuda.from : tag->from, tag->to};
     }
+  } else if (contains(release, "+cu") && !contains(release, "+cupy")) {
+    found.built = {};
+    found.cuda = {};
   }
   return found;
 }
 
 std::string describe_range(const Range& range) {
   const std::string last = cat(range.to.str(), range.to.size() == 1 ? ".x" : "");
-  return range.from == range.to ? last : cat(range.from.str(), " to ", last);
+  if (range.to.empty()) return range.from.str() + " or later";
+  return range.from.empty()       ? "up to " + last
+         : range.from == range.to ? last
+                                  : cat(range.from.str(), " to ", last);
 }
 
 Verdict fit_framework(const Version& toolkit, const Framework& framework) {

@@ -102,6 +102,24 @@ Verdict fit_gpu(const Version& toolkit, const Version& capability) {
   return {};
 }
 
+Version capability_of(std::string_view number) {
+  const Version read = Version::parse_start(number).value_or(Version{});
+  return read.size() == 1 ? Version{read[0] / 10, read[0] % 10} : read.series();
+}
+
+std::string why_not_for(const Version& toolkit, const Version& capability) {
+  const std::string start =
+      cat(name_of(toolkit), " does not compile for sm_", replace_all(capability.str(), ".", ""));
+  const auto listed = facts().gpu.find(capability);
+  if (listed == facts().gpu.end()) return cat(start, ", and no known release does");
+  const auto& [from, to] = listed->second;
+  return cat(start, "; CUDA ",
+             from.empty() ? "up to " + to.str()
+             : to.empty() ? from.str() + " and later"
+                          : cat(from.str(), " to ", to.str()),
+             " does");
+}
+
 Verdict fit_clang(const Version& toolkit, const Version& clang) {
   const auto next = facts().clang.upper_bound(clang.first(1));
   const std::string name = cat("clang ", clang.first(1).str());

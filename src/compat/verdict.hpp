@@ -25,6 +25,8 @@ struct Driver {
   std::string library_version{};
   std::vector<Gpu> gpus{};
   std::string trouble{};  ///< why nvidia-smi, which is there, did not answer
+  bool is_slow = false;   ///< and that was only because it was given up
+  bool has_bad_inforom = false;
 };
 
 /// The newest series that the driver runs in full: its own word, else the table's.
@@ -46,6 +48,10 @@ std::string oldest_driver(const Version& series, bool needs_ptx, const Version& 
 /// The first series that compiles for a GPU; empty if it is not known.
 Version first_toolkit_for(const Version& capability);
 Verdict fit_gpu(const Version& toolkit, const Version& capability);
+/// 8.6 for `86` or `8.6`, whatever follows. Empty for anything else.
+Version capability_of(std::string_view number);
+/// Says that the toolkit does not compile for it, and which ones do.
+std::string why_not_for(const Version& toolkit, const Version& capability);
 Verdict fit_clang(const Version& toolkit, const Version& clang);
 Verdict fit_matlab(const Version& toolkit, const std::string& release, const Version& wanted);
 

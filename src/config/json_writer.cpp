@@ -23,6 +23,12 @@ Json::Json(const std::string& text) : node_(std::make_shared<Node>(text)) {
   }
 }
 
+Json Json::truth(bool value) {
+  Json json;
+  view(json.node_) = value;
+  return json;
+}
+
 Json Json::lossy(const std::string& text) {
   Json json;
   view(json.node_) = text;

@@ -15,6 +15,7 @@ class Json {
   /// Throws unless the text is UTF-8.
   Json(const std::string& text);
   explicit Json(std::uint64_t number);
+  static Json truth(bool value);
   /// `null` for empty text.
   static Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
   /// For text that only informs: bytes that are not UTF-8 come out as U+FFFD.

@@ -117,12 +117,16 @@ struct Entry {
   std::int64_t serial = 0;  ///< sets its shims' size and time apart from every other home's
   /// The newest gcc that it accepts; empty if not known, or if it picks its own.
   Version gcc_limit;
+  List architectures;       ///< such as `86`; empty if not known
   std::string lacks;        ///< a file without which it cannot compile
   std::string host_choice;  ///< the C++ compiler that the user set, or `default_compiler`
   List host_compilers;      ///< those that the home has links to
   /// For the home of a toolkit with add-ons: the toolkit's own entry, which this one follows.
   std::string base;
   AddOns add_ons;
+  /// Such as `+cudnn9`. A spelling keeps the home that it first got, so that what one project
+  /// installs changes nothing for another.
+  List spellings;
 
   /// Never stored. `Index::availability` fills it in.
   mutable std::optional<Availability> here;
@@ -135,6 +139,10 @@ struct Entry {
   [[nodiscard]] std::optional<std::string> tool_path(std::string_view tool) const;
   [[nodiscard]] Strings tool_names() const;
   [[nodiscard]] bool matches(const Request& request) const;
+  /// Whether it is known not to compile for the architecture of this number.
+  [[nodiscard]] bool lacks_architecture(std::string_view number) const {
+    return !number.empty() && !architectures.empty() && !architectures.has(number);
+  }
   /// Its availability on a machine that has it.
   [[nodiscard]] Availability where_present() const;
   /// False if the toolkit has been updated, or is not here.

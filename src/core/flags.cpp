@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/quoting.hpp"
+#include "platform/quoting.hpp"
 #include "platform/text.hpp"
 
 namespace cudaenv {

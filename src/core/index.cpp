@@ -16,10 +16,7 @@ Version newest_release(const Entry& entry) {
 /// Whether `a` answers `request` better than `b` does.
 bool preferred(const Entry& a, const Entry& b, const Request& request) {
   const auto merit = [&](const Entry& entry) {
-    const AddOns& more = entry.add_ons;
-    return std::tuple(more.empty() ? Version{} : more.front().version,
-                      more.empty() ? Version{} : more.back().version,
-                      entry.standing != Standing::incidental, entry.version,
+    return std::tuple(entry.standing != Standing::incidental, entry.version,
                       -static_cast<int>(entry.standing), newest_release(entry),
                       entry.name == request.number.str(), Version::parse(entry.name).has_value());
   };
@@ -55,12 +52,14 @@ std::string Index::home(std::string_view name) const {
 const Entry* Index::find(const Request& request) const {
   // Add-ons never change which toolkit a version means.
   const Entry* base = request.add_ons.empty() ? nullptr : find(request.without_add_ons());
+  const std::string suffix = suffix_of(request.add_ons);
   for (;;) {
     const Entry* best = nullptr;
     for (const auto& entry : entries) {
       if (entry.here && entry.here->is_passed_over()) continue;
       if (!request.add_ons.empty() && !entry.base.empty() &&
-          (base == nullptr || entry.base != base->name)) {
+          (base == nullptr || entry.base != base->name ||
+           (!entry.spellings.has(suffix) && entry.name != entry.base + suffix))) {
         continue;
       }
       if (entry.matches(request) && (best == nullptr || preferred(entry, *best, request))) {

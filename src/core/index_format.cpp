@@ -79,9 +79,12 @@ std::string line_of(const Entry& entry) {
                  entry.other_stamps.text(),
                  entry.lacks};
   for (const auto& [directory, alias] : entry.sightings) append(fields, {directory, alias});
+  if (!entry.architectures.empty()) {
+    fields.back() += cat("\narchitectures\t", entry.architectures.text());
+  }
   if (!entry.base.empty()) {
     fields.back() += "\nadd-ons";
-    fields.push_back(entry.base);
+    append(fields, {entry.base, entry.spellings.text()});
     for (const auto& each : entry.add_ons) fields.push_back(each.directory());
   }
   return join(fields, "\t") + "\n";
@@ -148,8 +151,13 @@ std::optional<Index> parse_index(const Root& root, std::string_view content,
                                  std::string(take(line, '\t'))});
       continue;
     }
+    if (record == "architectures" && !index.entries.empty()) {
+      index.entries.back().architectures = take_list(line);
+      continue;
+    }
     if (record == "add-ons" && !index.entries.empty()) {
       index.entries.back().base = take(line, '\t');
+      index.entries.back().spellings = take_list(line);
       while (!line.empty()) {
         const auto add_on = AddOn::of_directory(take(line, '\t'));
         if (!add_on) return std::nullopt;

@@ -5,8 +5,8 @@
 
 #include "core/flags.hpp"
 #include "core/probing.hpp"
-#include "core/quoting.hpp"
 #include "core/tools.hpp"
+#include "platform/quoting.hpp"
 
 namespace cudaenv {
 namespace {

@@ -35,7 +35,7 @@ Error missing_tool(std::string_view tool, const Resolution& resolution, const In
   if (const auto component = component_with(tool);
       entry != nullptr && entry->standing == Standing::installed && !component.empty()) {
     return Error(cat(message, owners.empty() ? "" : "\nfound in: ", join(owners, ", ")),
-                 cat("run `cudaenv install ", entry->plain_name(), " --with ", component, "`"),
+                 to_run_cudaenv("install", {entry->plain_name(), "--with", std::string(component)}),
                  Error::not_found);
   }
   if (owners.empty()) {
@@ -160,7 +160,7 @@ Resolution with_shims_checked(Resolution resolution, const Index& index) {
         "its file system is mounted `noexec`; set CUDAENV_ROOT to a directory on another";
     return {resolution.selection, nullptr,
             Error(cannot("run the shim", shim, cause).what(),
-                  is_whole ? noexec : "run `cudaenv rehash`")};
+                  is_whole ? to_say(noexec) : to_run_cudaenv("rehash"))};
   }
   return resolution;
 }
@@ -236,7 +236,7 @@ Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& cont
     if (host.is_in_doubt && !entry->host_choice.empty()) {
       warnings.emplace_back(
           cat(host.compiler, " is not on this machine, so nvcc gets the default gcc"),
-          cat("run `cudaenv host-compiler +", index.selector(entry), " --unset`"));
+          to_run_cudaenv("host-compiler", {"+" + index.selector(entry), "--unset"}));
     }
     add_nvcc_path(index.home(entry->name), host, variables);
     add_glibc_directory(index.home(entry->name), variables);
@@ -248,6 +248,9 @@ Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& cont
   }
   const bool afterwards =
       !(warnings.empty() && mixes.empty()) && (has(arguments, "--version") || has(arguments, "-V"));
+  Strings lacked = shim.tool == "nvcc" ? scanned.architectures : Strings{};
+  std::erase_if(lacked,
+                [&](const std::string& number) { return !entry->lacks_architecture(number); });
   const bool is_link = shim.tool == "nvcc" && !on_windows && scanned.combines &&
                        (!scanned.built_inputs.empty() || !scanned.libraries.empty() ||
                         variables.find("LD_RUN_PATH"));
@@ -259,7 +262,8 @@ Launch plan_launch(const ShimPlace& shim, Strings arguments, const Context& cont
           lacks_msvc,
           host.is_in_doubt,
           std::move(mixes),
-          is_link ? std::optional(scanned) : std::nullopt};
+          is_link ? std::optional(scanned) : std::nullopt,
+          std::move(lacked)};
 }
 
 }  // namespace cudaenv

@@ -25,6 +25,7 @@ struct Launch {
   bool doubts_gcc = false;  ///< the manager may find a better host compiler
   Warnings mixes{};         ///< the warnings that `strict` makes errors
   std::optional<NvccArguments> link{};  ///< if nvcc links anything that the manager must look at
+  Strings lacked_architectures{};       ///< those that nvcc is given and does not have
 };
 
 /// What a call of a shim asks for. A `+VERSION` is taken out of `arguments`.

@@ -6,6 +6,7 @@ namespace cudaenv::log {
 namespace {
 
 bool show_debug = false;
+Syntax (*ask_syntax)() = [] { return Syntax::sh; };
 Sink chosen_sink = [](Level level, const std::string& text) {
   const char* label = level == Level::debug     ? "debug: "
                       : level == Level::warning ? "warning: "
@@ -25,6 +26,15 @@ std::string printable(std::string text) {
 void start(const Variables& variables, Sink sink) {
   show_debug = lower(variables.get("CUDAENV_LOG")) == "debug";
   if (sink != nullptr) chosen_sink = sink;
+}
+
+void set_syntax(Syntax (*ask)()) {
+  ask_syntax = ask;
+}
+
+Syntax syntax() {
+  static const Syntax known = ask_syntax();
+  return known;
 }
 
 bool debugging() {

@@ -22,6 +22,10 @@ using Sink = void (*)(Level level, const std::string& text);
 void start(const Variables& variables, Sink sink = nullptr);
 bool debugging();
 
+/// The shell that commands are written for. `ask` is called when one first is.
+void set_syntax(Syntax (*ask)());
+Syntax syntax();
+
 void write(Level level, std::string_view message, std::string_view hint = {});
 
 template <typename... Parts>
@@ -38,14 +42,14 @@ inline void warn(std::string_view message, std::string_view hint = {}) {
 }
 
 inline void warn(const Error& error) {
-  write(Level::warning, error.what(), error.hint());
+  write(Level::warning, error.what(), error.hint(syntax()));
 }
 
 inline void warn(const std::vector<Error>& errors) {
   for (const auto& error : errors) warn(error);
 }
 inline void report(const Error& error) {
-  write(Level::error, error.what(), error.hint());
+  write(Level::error, error.what(), error.hint(syntax()));
 }
 
 /// Messages quote files from cloned projects, which must not be able to drive the terminal.

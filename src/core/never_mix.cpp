@@ -24,13 +24,13 @@ void warn_if_selection_differs(const Entry& own, const Context& context, const I
   if (is_same_toolkit(selected, own)) return;
   const std::string start = cat("this build runs CUDA ", own.name, " by its path, but ");
   if (asked.error && asked.is_unreadable()) {
-    warnings.emplace_back(start + asked.error->what(), asked.error->hint());
+    warnings.emplace_back(start + asked.error->what(), asked.error->fix());
     return;
   }
   warnings.emplace_back(
       cat(start, selected != nullptr ? selected->name : asked.selection.request.str(),
           " is selected", asked.selection.origin_note()),
-      "set the build up again (`cudaenv exec cmake --fresh -B BUILD_DIR`), or run it with "
+      "set the build up again, with the command that `cudaenv doctor` gives, or run it with "
       "`cudaenv exec COMMAND`");
 }
 

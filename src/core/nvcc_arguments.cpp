@@ -42,6 +42,14 @@ void scan_passed_options(std::string_view options, NvccArguments& found) {
   }
 }
 
+void scan_architectures(std::string_view value, NvccArguments& found) {
+  for (size_t at = value.find('_'); at != std::string_view::npos; at = value.find('_', at + 1)) {
+    const std::string number(
+        value.substr(at + 1, value.find_first_not_of("0123456789", at + 1) - at - 1));
+    if (!number.empty() && !has(found.architectures, number)) found.architectures.push_back(number);
+  }
+}
+
 void scan_link(const Strings& arguments, NvccArguments& found) {
   static constexpr std::array earlier_phases{"-c"sv,
                                              "--compile"sv,
@@ -106,13 +114,19 @@ NvccArguments scan_nvcc_arguments(const Strings& arguments) {
                                            "-dw"sv,  "--device-w"sv, "-dlink"sv,  "--device-link"sv,
                                            "-lib"sv, "--lib"sv,      "-shared"sv, "--shared"sv};
 
+  static constexpr std::array architecture_flags{"-arch"sv,    "--gpu-architecture"sv,
+                                                 "-code"sv,    "--gpu-code"sv,
+                                                 "-gencode"sv, "--generate-code"sv};
   NvccArguments found;
   for (size_t at = 1; at < arguments.size(); ++at) {
     const std::string_view argument = arguments[at];
     if (!argument.starts_with('-')) continue;
     found.makes_object |= has(object_flags, argument);
-    found.names_host_compiler |=
-        argument.starts_with("-ccbin") || argument.starts_with("--compiler-bindir");
+    if (const auto compiler = value_of(std::array{"-ccbin", "--compiler-bindir"}, arguments, at)) {
+      found.names_host_compiler = true;
+      found.host_compiler = *compiler;
+    }
+    scan_architectures(value_of(architecture_flags, arguments, at).value_or(""), found);
     append(found.directories, words(value_of(directory_flags, arguments, at).value_or(""), ",\""));
   }
   scan_link(arguments, found);

@@ -10,6 +10,8 @@ struct NvccArguments {
   Strings directories;        ///< given to -I, -isystem and -L, in any of their spellings
   bool makes_object = false;  ///< its output will be linked by another command
   bool names_host_compiler = false;
+  std::string host_compiler;  ///< the last that it names
+  Strings architectures;      ///< their numbers, such as `86`
   bool links = false;         ///< it makes a program or a shared library
   bool combines = false;      ///< it links, or makes an archive or a device link
   Strings built_inputs;       ///< objects, archives and shared libraries, by their paths

@@ -42,7 +42,7 @@ Error not_installed(const Selection& selection, const Index& index) {
   for (const Entry* entry : index.usable()) names.push_back(entry->name);
   const std::string rest = cat(selection.origin_note(), "\ninstalled: ", listed(names));
   const Request& request = selection.request;
-  const std::string install = cat("run `cudaenv install ", request.str(), "`");
+  const Fix install = to_run_cudaenv("install", {request.str()});
   if (const Entry* base =
           request.add_ons.empty() ? nullptr : index.find(request.without_add_ons())) {
     return Error(

@@ -1,30 +1,82 @@
 #include "doctor/examination.hpp"
 
-#include "core/quoting.hpp"
+#include <future>
+#include <thread>
+
+#include "core/probing.hpp"
 #include "core/system_tool.hpp"
 #include "doctor/checks/all.hpp"
+#include "install/gcc.hpp"
 #include "platform/files.hpp"
 #include "probe/driver.hpp"
 #include "toolkit/add_on_homes.hpp"
+#include "toolkit/discovery.hpp"
 #include "toolkit/identify.hpp"
 
 namespace cudaenv {
+namespace {
 
-Examination::Examination(const Context& started_in, RefreshOptions options, std::string rule,
+/// The known toolkit behind an nvcc, which may be a shim of another root.
+const Entry* toolkit_of(const std::string& nvcc, const Context& context, const Index& index) {
+  if (const Entry* owner = owner_of(nvcc, index)) return owner;
+  const auto found = if_readable([&] { return toolkit_at(nvcc, context); });
+  const auto known =
+      std::ranges::find(index.entries, found ? found->toolkit.directory : "", &Entry::toolkit);
+  return known == index.entries.end() ? nullptr : &*known;
+}
+
+using Check = void (*)(const Examination&, Findings&);
+
+/// A call on a dead mount never returns, so the check runs in a thread that can be left behind.
+Findings run_check(Check check, std::string_view name,
+                   const std::shared_ptr<const Examination>& seen) {
+  std::packaged_task<Findings()> task([check, seen] {
+    Findings findings;
+    check(*seen, findings);
+    return findings;
+  });
+  auto result = task.get_future();
+  std::thread(std::move(task)).detach();
+  std::string cause = "it took more than 5 seconds";
+  try {
+    if (result.wait_for(std::chrono::seconds(5)) == std::future_status::ready) return result.get();
+  } catch (const std::exception& error) {
+    cause = error.what();
+  }
+  return {{Code::unreadable, Severity::note,
+           cat("the check `", replace_all(name, "_", "-"), "` was left out: ", cause)}};
+}
+
+}  // namespace
+
+Examination::Examination(Context started_in, RefreshOptions options, const Settings& settings,
                          const std::optional<Selection>& chosen)
-    : context(started_in),
-      library_rule(std::move(rule)),
-      index{started_in.root},
-      driver(read_driver(started_in, Ask::everything)) {
-  const Resolution selected = select(context, chosen);
+    : context(std::move(started_in)),
+      library_rule(settings.library_rule()),
+      index{context.root},
+      driver(
+          read_driver(context, Ask::everything,
+                      std::chrono::seconds(parse_number(settings["timeout"].value).value_or(1)))),
+      driver_library(if_readable([&] { return find_driver_library(context); })) {
+  Resolution selected = select(context, chosen);
   options.survey.wanted = selected.selection.request;
   try {
     index = preview(context, options);
   } catch (const Error& error) {
     index.fault = error;
   }
+  // As under the hook, a module or an environment that was activated later beats the global
+  // selection.
+  if (!selected.error && selected.selection.source >= Selection::Source::global) {
+    selected.yields_to = nvcc_ahead_of_shims(context.variables, index);
+  }
   resolution = resolve(selected, index);
-  const Entry* entry = toolkit_behind(resolution, context, index);
+  const Entry* entry = resolution.entry;
+  if (entry == nullptr && !resolution.error) {
+    const auto nvcc =
+        resolution.yields_to ? resolution.yields_to : find_system_tool("nvcc", context, index);
+    entry = nvcc ? toolkit_of(*nvcc, context, index) : nullptr;
+  }
   const auto found = entry != nullptr ? recognize(entry->toolkit, context) : std::nullopt;
   if (!found) return;
   contents = with_add_on_files(contents_of(*found), *entry, context.root);
@@ -47,56 +99,59 @@ std::string Examination::project() const {
                                                     : context.directory;
 }
 
-std::string Examination::select_command(const std::string& what) const {
-  if (resolution.selection.source == Selection::Source::variable) {
-    return cat("cudaenv shell ", what);
+const ProjectTraits& Examination::traits() const {
+  if (!traits_) {
+    ProjectTraits read = project().empty() || project() == context.user_home()
+                             ? ProjectTraits{}
+                             : read_project_traits(project());
+    if (!traits_) traits_ = std::move(read);  // unless a later check has, while this one hung
   }
-  if (project() == context.directory) return cat("cudaenv local ", what);
-  return cat("(cd ", pasteable(project()), " && cudaenv local ", what, ")");
+  return *traits_;
 }
 
-std::string Examination::switch_command(const Version& version) const {
-  const bool is_there = index.find(by_number(version)) != nullptr;
-  return cat(is_there ? "" : cat("cudaenv install ", version.str(), " && "),
-             select_command(version.str()));
+Fix Examination::to_select(const Request& request) const {
+  if (resolution.selection.source == Selection::Source::variable) {
+    return to_set(std::string(version_variable), request.str());
+  }
+  // A pin in the user's home directory would be a second default.
+  const bool is_default =
+      resolution.selection.source != Selection::Source::pin && project() == context.user_home();
+  Fix fix = to_run_cudaenv(is_default ? "global" : "local", {request.str()});
+  if (project() != context.directory) fix.steps.front().directory = project();
+  return fix;
 }
 
-std::string Examination::environment_command() const {
-  const bool in_powershell = on_windows && !context.variables.find("MSYSTEM");
-  const std::string hook = in_powershell ? "cudaenv init - pwsh | Out-String | Invoke-Expression"
-                                         : "eval \"$(cudaenv init -)\"";
-  return is_selected() ? hook
-                       : cat(select_command(toolkit ? toolkit->name : "latest"), " && ", hook);
+Fix Examination::to_switch(const Request& request) const {
+  const Entry* present = index.find(request.without_add_ons());
+  const Version gcc = present != nullptr ? missing_gcc(*present, context, index)
+                                         : missing_gcc(request.number, context, index);
+  return (index.find(request) != nullptr ? Fix{} : to_run_cudaenv("install", {request.str()})) +
+         to_select(request) +
+         (gcc.empty() || lack_of_gcc({}, gcc)
+              ? Fix{}
+              : to_run_cudaenv("host-compiler", {"+" + request.str(), "--install"}));
 }
 
-Findings run_checks(const Examination& examination) {
+Fix Examination::to_activate() const {
+  const Fix hook{{{Step::Kind::hook}}};
+  return is_selected() || toolkit == nullptr ? hook : to_select(index.request_for(*toolkit)) + hook;
+}
+
+Fix Examination::to_remove(const std::string& name, const Strings& entries) const {
+  Strings kept = split_list(context.variables.get(name));
+  std::erase_if(kept, [&](const std::string& entry) { return has(entries, entry); });
+  return to_set(name, kept.empty() ? std::nullopt : std::optional(join_list(kept)));
+}
+
+Findings run_checks(const std::shared_ptr<const Examination>& examination) {
   Findings findings;
-  const auto run = [&](void (*check)(const Examination&, Findings&)) {
-    try {
-      check(examination, findings);
-    } catch (const FileError& error) {
-      findings.push_back({"unreadable", error.is_denied() ? Severity::note : Severity::warning,
-                          cat("a check was left out: ", error.what()), ""});
-    }
-  };
-#define CUDAENV_RUN(name) run(check_##name);
+#define CUDAENV_RUN(name) append(findings, run_check(check_##name, #name, examination));
   CUDAENV_MACHINE_CHECKS(CUDAENV_RUN)
-  if (examination.toolkit) {
+  if (examination->toolkit != nullptr) {
     CUDAENV_TOOLKIT_CHECKS(CUDAENV_RUN)
   }
 #undef CUDAENV_RUN
   return findings;
-}
-
-std::string command_in(const Error& error) {
-  return std::string(trim(line_after(error.hint(), "`").value_or(""), "`"));
-}
-
-std::string removal_command(const std::string& name, const Strings& entries,
-                            const Variables& variables) {
-  Strings kept = split_list(variables.get(name));
-  std::erase_if(kept, [&](const std::string& entry) { return has(entries, entry); });
-  return kept.empty() ? cat("unset ", name) : cat("export ", name, "=", pasteable(join_list(kept)));
 }
 
 }  // namespace cudaenv

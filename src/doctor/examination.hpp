@@ -1,12 +1,14 @@
 #pragma once
 
+#include <chrono>
+#include <memory>
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "compat/verdict.hpp"
+#include "config/settings.hpp"
 #include "core/selection.hpp"
 #include "doctor/finding.hpp"
+#include "probe/driver_library.hpp"
+#include "probe/project_traits.hpp"
 #include "toolkit/layout.hpp"
 #include "toolkit/refresh.hpp"
 
@@ -14,10 +16,13 @@ namespace cudaenv {
 
 /// What the checks look at. Making it writes nothing, so a toolkit in it may have no home yet.
 struct Examination {
-  Examination(const Context& started_in, RefreshOptions options, std::string rule,
+  Examination(Context started_in, RefreshOptions options, const Settings& settings,
               const std::optional<Selection>& chosen = {});
+  Examination(const Examination&) = delete;
+  Examination& operator=(const Examination&) = delete;
+  ~Examination() = default;
 
-  const Context& context;
+  Context context;
   std::string library_rule;
   Index index;
   Resolution resolution;
@@ -25,6 +30,7 @@ struct Examination {
   const Entry* toolkit = nullptr;
   Contents contents;
   Driver driver;
+  DriverLibrary driver_library;
 
   /// Whether cudaenv, and not the machine, decides the toolkit.
   [[nodiscard]] bool is_selected() const {
@@ -34,22 +40,23 @@ struct Examination {
   [[nodiscard]] std::optional<std::string> file(std::string_view in_home) const;
   /// The directory of the pin, else the working directory.
   [[nodiscard]] std::string project() const;
-  /// A command that selects a toolkit at the level that the selection came from.
-  [[nodiscard]] std::string select_command(const std::string& what) const;
-  /// The same for a version, with its installation first if it is missing.
-  [[nodiscard]] std::string switch_command(const Version& version) const;
-  /// A command that gives this shell the right environment.
-  [[nodiscard]] std::string environment_command() const;
+  /// Empty in the user's home directory, which is no project.
+  [[nodiscard]] const ProjectTraits& traits() const;
+
+  /// Selects a toolkit at the level that the selection came from.
+  [[nodiscard]] Fix to_select(const Request& request) const;
+  /// The same, after installing it and a gcc for it where they are missing.
+  [[nodiscard]] Fix to_switch(const Request& request) const;
+  /// Gives this shell the right environment.
+  [[nodiscard]] Fix to_activate() const;
+  /// Takes `entries` out of a list variable.
+  [[nodiscard]] Fix to_remove(const std::string& name, const Strings& entries) const;
+
+ private:
+  mutable std::optional<ProjectTraits> traits_;
 };
 
-/// Runs every check.
-Findings run_checks(const Examination& examination);
-
-/// The command that an error's hint quotes.
-std::string command_in(const Error& error);
-
-/// A command that takes `entries` out of a list variable.
-std::string removal_command(const std::string& name, const Strings& entries,
-                            const Variables& variables);
+/// Runs every check. One that fails or takes more than five seconds becomes a note.
+Findings run_checks(const std::shared_ptr<const Examination>& examination);
 
 }  // namespace cudaenv

@@ -4,14 +4,20 @@
 #include <vector>
 
 #include "compat/verdict.hpp"
+#include "doctor/codes.hpp"
+#include "platform/fix.hpp"
 
 namespace cudaenv {
 
+#define CUDAENV_ENUMERATOR(name, is_about_mixing) name,
+enum class Code : std::uint8_t { CUDAENV_CODES(CUDAENV_ENUMERATOR) };
+#undef CUDAENV_ENUMERATOR
+
 struct Finding {
-  std::string code;
+  Code code = Code::unreadable;
   Severity severity = Severity::note;
   std::string message;
-  std::string fix;  ///< a command to paste
+  Fix fix{};  ///< only a note may have none
 };
 using Findings = std::vector<Finding>;
 

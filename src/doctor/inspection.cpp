@@ -1,7 +1,6 @@
 #include "doctor/inspection.hpp"
 
 #include "core/probing.hpp"
-#include "core/quoting.hpp"
 #include "doctor/running.hpp"
 #include "toolkit/cuda_files.hpp"
 
@@ -69,15 +68,18 @@ Version newest_toolkit(const FileReport& report) {
 }  // namespace
 
 void Inspection::report(const std::string& path, const Finding& finding) {
-  paths_by_finding_[{finding.code, finding.severity, finding.message, finding.fix}].push_back(path);
+  auto& [first, paths] = paths_by_finding_[{finding.code, finding.severity, finding.message,
+                                            render(finding.fix.steps, Syntax::sh)}];
+  first = finding;
+  paths.push_back(path);
 }
 
 Findings Inspection::findings() const {
   Findings all;
-  for (const auto& [finding, paths] : paths_by_finding_) {
-    const auto& [code, severity, message, fix] = finding;
-    all.push_back({code, severity,
-                   paths.front().empty() ? message : cat(some_of(paths), ": ", message), fix});
+  for (const auto& [key, group] : paths_by_finding_) {
+    const auto& [finding, paths] = group;
+    all.push_back(finding);
+    if (!paths.front().empty()) all.back().message = cat(some_of(paths), ": ", finding.message);
   }
   return all;
 }
@@ -95,24 +97,26 @@ void Inspection::judge_library(const std::string& path, const LoadedLibrary& lib
   };
   const auto cure = [&](const Version& version) {
     const Entry* entry = holder(version);
-    return entry != nullptr
-               ? cat("cudaenv exec +", index_.selector(entry), " ",
-                     is_program ? pasteable(has_directory(path) ? path : "./" + path) : "COMMAND")
-           : version.empty() ? ""
-                             : cat("cudaenv install ", version.str());
+    if (entry == nullptr) {
+      return version.empty() ? to_say("Put its directory on LD_LIBRARY_PATH.")
+                             : to_run_cudaenv("install", {version.str()});
+    }
+    const std::string exec = cat("exec +", index_.selector(entry));
+    return is_program ? to_run_cudaenv(exec, {has_directory(path) ? path : "./" + path})
+                      : to_say(cat("Run the program that loads it under `cudaenv ", exec, "`."));
   };
 
   if (library.path.empty() && is_drivers(library.name)) {
     report(
         path,
-        {"missing-library", Severity::warning,
+        {Code::missing_library, Severity::warning,
          cat(library.name,
              " is not found. It comes with NVIDIA's driver, which a build machine does not need."),
-         ""});
+         to_say("Run it on a machine that has the driver.")});
   } else if (library.path.empty()) {
     const Version version = holder(wanted) != nullptr || named.empty() ? wanted : named;
     // The program that loads a shared library may have loaded this one already.
-    report(path, {"missing-library", is_program ? Severity::error : Severity::warning,
+    report(path, {Code::missing_library, is_program ? Severity::error : Severity::warning,
                   cat(library.name, " is not found",
                       named.empty() ? ""
                                     : cat("; it comes with CUDA ", named.str(),
@@ -124,15 +128,14 @@ void Inspection::judge_library(const std::string& path, const LoadedLibrary& lib
     const bool is_on_path = std::erase_if(rest, [&](const std::string& each) {
                               return same_file(each, parent_of(library.path));
                             }) > 0;
-    report(path,
-           {"stubs", Severity::error,
-            cat(library.path, " is a stub, which is only for linking",
-                is_on_path ? ""
-                           : "\nTake its directory off the run path or out of the loader's cache."),
-            is_on_path ? cat("export LD_LIBRARY_PATH=", pasteable(join_list(rest))) : ""});
+    report(
+        path,
+        {Code::stubs, Severity::error, cat(library.path, " is a stub, which is only for linking"),
+         is_on_path ? to_set("LD_LIBRARY_PATH", join_list(rest))
+                    : to_say("Take its directory off the run path or out of the loader's cache.")});
   } else if (const Version series = series_of(library, index_);
              !series.empty() && series < toolkit) {
-    report(path, {"older-library", Severity::warning,
+    report(path, {Code::older_library, Severity::warning,
                   cat("CUDA ", toolkit.str(), " built it, but it would load ", library.path, " of ",
                       series.str()),
                   cure(toolkit)});
@@ -160,30 +163,29 @@ void Inspection::add_file(const std::string& path, bool was_named) {
 
   const bool is_nvidias = is_cuda_library(base_name(path));
   if (row.toolkits.size() > 1 && !is_nvidias) {
-    report(path, {"mixed-toolkit", Severity::error,
-                  cat("more than one toolkit compiled it: ", listed(row.toolkits),
-                      "\nClean the build, and build again."),
-                  ""});
+    report(path, {Code::mixed_toolkit, Severity::error,
+                  cat("more than one toolkit compiled it: ", listed(row.toolkits)),
+                  to_say("Clean the build, and build again.")});
   } else if (selected_ != nullptr && !is_nvidias &&
              !file.toolkits_other_than(selected_->version.series()).empty()) {
-    report(path, {"other-toolkit", Severity::warning,
+    report(path, {Code::other_toolkit, Severity::warning,
                   cat("CUDA ", row.toolkits.front(), " compiled it, but ", selected_->name,
-                      " is selected\nClean the build, and build again."),
-                  ""});
+                      " is selected"),
+                  to_say("Clean the build, and build again.")});
   } else if (row.toolkits.empty() && !file.units.empty()) {
-    report(path, {"unknown-toolkit", Severity::note,
-                  "its device code does not tell which toolkit compiled it", ""});
+    report(path, {Code::unknown_toolkit, Severity::note,
+                  "its device code does not tell which toolkit compiled it"});
   }
   if (!file.in_static_libraries.empty() && !is_nvidias) {
-    report(path, {"static-library", Severity::note,
+    report(path, {Code::static_library, Severity::note,
                   cat("code from CUDA ", listed(file.in_static_libraries),
-                      " lies among NVIDIA's static libraries in it, and is taken for theirs"),
-                  ""});
+                      " lies among NVIDIA's static libraries in it, and is taken for theirs")});
   }
   for (const auto& library : row.libraries) {
     judge_library(path, library, toolkit, file.dynamic && file.dynamic->is_program);
   }
-  for (const auto& finding : obstacles_to_running(file, toolkit, targets_, is_nvidias)) {
+  for (const auto& finding :
+       obstacles_to_running(file, toolkit, targets_, is_nvidias, context_.variables)) {
     report(path, finding);
   }
   files_.push_back(std::move(row));
@@ -214,7 +216,8 @@ void Inspection::add_path(const std::string& path, bool was_named) {
       if (name != ".git") add_path(join_path(path, name), false);
     }
   } catch (const Error& error) {
-    report("", {"unreadable", Severity::error, error.what(), ""});
+    report("", {Code::unreadable, Severity::error, error.what(),
+                to_say("Mend that file, or leave it out.")});
   }
 }
 

@@ -52,7 +52,8 @@ class Inspection {
   std::optional<Loader> loader_;
   std::set<std::pair<std::uint64_t, std::uint64_t>> seen_;
   std::vector<FileReport> files_;
-  std::map<std::tuple<std::string, Severity, std::string, std::string>, Strings> paths_by_finding_;
+  std::map<std::tuple<Code, Severity, std::string, std::string>, std::pair<Finding, Strings>>
+      paths_by_finding_;
 };
 
 }  // namespace cudaenv

@@ -36,12 +36,15 @@ Way way_to_run(const BuiltFile& file, const Version& gpu, bool is_nvidias) {
 }
 
 /// A sentence on which toolkits would do, and the command that selects the newest.
-std::pair<std::string, std::string> other_toolkit(const std::vector<Target>& targets) {
+std::pair<std::string, Fix> other_toolkit(const std::vector<Target>& targets) {
   const auto fits = known_fits(targets);
-  if (fits.empty()) return {cat("No toolkit fits ", describe_targets(targets), "."), ""};
+  if (fits.empty()) {
+    return {cat("No toolkit fits ", describe_targets(targets), "."),
+            to_say("Build it for each of them apart.")};
+  }
   const std::string newest = newest_known_fit(targets, {}).str();
   return {cat("Build it with CUDA ", describe_span(fits), "."),
-          cat("cudaenv install ", newest, " && cudaenv local ", newest)};
+          to_run_cudaenv("install", {newest}) + to_run_cudaenv("local", {newest})};
 }
 
 }  // namespace
@@ -52,9 +55,10 @@ bool has_only_ptx(const BuiltFile& file) {
 }
 
 Findings obstacles_to_running(const BuiltFile& file, const Version& toolkit,
-                              const std::vector<Target>& targets, bool is_nvidias) {
+                              const std::vector<Target>& targets, bool is_nvidias,
+                              const Variables& variables) {
   Findings findings;
-  const auto needs_another = [&](const char* code, Severity severity, const std::string& why) {
+  const auto needs_another = [&](Code code, Severity severity, const std::string& why) {
     const auto [sentence, command] = other_toolkit(targets);
     findings.push_back({code, severity, cat(why, "\n", sentence), command});
   };
@@ -63,26 +67,26 @@ Findings obstacles_to_running(const BuiltFile& file, const Version& toolkit,
   const Verdict by_driver =
       driver == targets.end() || toolkit.empty() ? Verdict{} : driver->fit(toolkit);
   const bool refuses_ptx = by_driver.severity == Severity::warning && !by_driver.cannot_run;
-  if (by_driver.cannot_run) needs_another("driver", by_driver.severity, by_driver.reason);
+  if (by_driver.cannot_run) needs_another(Code::driver, by_driver.severity, by_driver.reason);
   if (refuses_ptx && has_only_ptx(file)) {
-    needs_another("driver", Severity::error, cat("it has only PTX, and ", by_driver.reason));
+    needs_another(Code::driver, Severity::error, cat("it has only PTX, and ", by_driver.reason));
   }
 
   for (const auto& target : targets) {
     if (target.gpu.empty()) {
       const Verdict verdict = target.driver || toolkit.empty() ? Verdict{} : target.fit(toolkit);
       if (verdict.severity > Severity::note) {
-        needs_another("target", verdict.severity, verdict.reason);
+        needs_another(Code::target, verdict.severity, verdict.reason);
       }
       continue;
     }
     const Version first = first_toolkit_for(target.gpu);
     if (driver != targets.end() && !first.empty() && driver->fit(first).severity > Severity::note) {
       findings.push_back(
-          {"driver", Severity::warning,
+          {Code::driver, Severity::warning,
            cat(driver->label, " is older than ", target.label, ", which came with CUDA ",
                first.str(), ", and is not likely to know that GPU"),
-           ""});
+           to_say("Have a newer driver installed there.")});
     }
     const Way way = way_to_run(file, target.gpu, is_nvidias);
     if (way == Way::machine_code || (way == Way::ptx && !refuses_ptx)) continue;
@@ -92,10 +96,12 @@ Findings obstacles_to_running(const BuiltFile& file, const Version& toolkit,
                                                    driver->label, " is too old to compile");
     const std::string flag = cat("-gencode arch=compute_", number, ",code=sm_", number);
     if (toolkit.empty() || target.fit(toolkit).severity == Severity::fine) {
-      findings.push_back({"gpu", Severity::error, cat(why, "\nCompile it with ", flag, " too."),
-                          cat("export NVCC_APPEND_FLAGS=\"$NVCC_APPEND_FLAGS ", flag, "\"")});
+      findings.push_back(
+          {Code::gpu, Severity::error, cat(why, "\nCompile it with ", flag, " too."),
+           to_set("NVCC_APPEND_FLAGS",
+                  std::string(trim(cat(variables.get("NVCC_APPEND_FLAGS"), " ", flag))))});
     } else {
-      needs_another("gpu", Severity::error,
+      needs_another(Code::gpu, Severity::error,
                     cat(why, " (", flag, "), and ", target.fit(toolkit).reason));
     }
   }

@@ -15,6 +15,7 @@ bool has_only_ptx(const BuiltFile& file);
 /// `is_nvidias` is for NVIDIA's libraries, which pick among code for single architectures
 /// themselves.
 Findings obstacles_to_running(const BuiltFile& file, const Version& toolkit,
-                              const std::vector<Target>& targets, bool is_nvidias);
+                              const std::vector<Target>& targets, bool is_nvidias,
+                              const Variables& variables);
 
 }  // namespace cudaenv

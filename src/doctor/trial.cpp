@@ -7,7 +7,7 @@
 namespace cudaenv {
 namespace {
 
-constexpr const char* code = "compile";
+constexpr Code code = Code::compile;
 
 void judge_output(const ChildResult& run, const Examination& examination, Findings& findings) {
   Strings used;
@@ -20,18 +20,20 @@ void judge_output(const ChildResult& run, const Examination& examination, Findin
         version && examination.toolkit && *version != examination.toolkit->version.series().str();
   }
   const std::string built = cat("a kernel was built with ", join(used, ", "));
-  if (is_mixed) findings.push_back({"mixed-toolkit", Severity::error, built, "cudaenv rehash"});
+  if (is_mixed) {
+    findings.push_back({Code::mixed_toolkit, Severity::error, built, to_run_cudaenv("rehash")});
+  }
 
   const auto absence = line_after(run.out, "no device: ");
   if (line_after(run.out, "sum: ") == "9") {
-    findings.push_back({code, Severity::note, cat(built, "; the GPU computed 2 + 7 = 9"), ""});
+    findings.push_back({code, Severity::note, cat(built, "; the GPU computed 2 + 7 = 9")});
   } else if (absence && examination.driver.gpus.empty()) {
-    findings.push_back({code, Severity::note, cat(built, "; there is no GPU to run it on"), ""});
+    findings.push_back({code, Severity::note, cat(built, "; there is no GPU to run it on")});
   } else {
     findings.push_back({code, Severity::error,
                         cat(built, ", but it did not compute 2 + 7 on the GPU: ",
                             absence ? std::string(*absence) : last_words(run)),
-                        examination.select_command("--for driver,gpu")});
+                        to_say("Follow the other findings about the driver and the GPU.")});
   }
 }
 
@@ -54,9 +56,9 @@ void compile_trial(const std::string& nvcc, const Variables& variables,
   const ChildOptions options{.directory = scratch.path(), .time_limit = std::chrono::minutes(3)};
   const ChildResult build = run_child({nvcc, command, variables}, options);
   if (build.status != 0) {
-    findings.push_back({code, Severity::error,
-                        cat("a small kernel does not compile:\n", last_words(build)),
-                        "CUDAENV_LOG=debug nvcc -v FILE.cu"});
+    findings.push_back(
+        {code, Severity::error, cat("a small kernel does not compile:\n", last_words(build)),
+         to_say("Follow the other findings. With CUDAENV_LOG=debug, `nvcc -v` shows each step.")});
     return;
   }
   judge_output(run_child({program, {program}, variables}, options), examination, findings);

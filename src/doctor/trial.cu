@@ -2,6 +2,15 @@
 #include <cuda_runtime.h>
 #include <stdio.h>
 
+// Some compilers that nvcc allows fail on these.
+#if __cplusplus >= 201103L
+#include <chrono>
+#include <cmath>
+#include <functional>
+#include <memory>
+#include <mutex>
+#endif
+
 __global__ void add(int a, int b, int* sum) {
   *sum = a + b;
 }

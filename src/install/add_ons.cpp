@@ -14,10 +14,8 @@ namespace cudaenv {
 namespace {
 
 /// From the `#define`s of the main header, which is read out of the archive.
-std::optional<AddOn> add_on_in(const InstallContext& install, const std::string& path) {
-  const ChildResult listing = run_child(install.program({"tar", "-t", "-f", path}));
-  if (listing.status != 0) throw Error(cat("cannot unpack ", path, "\n", last_words(listing)));
-  const Strings members = lines(listing.out);
+std::optional<AddOn> add_on_in(const InstallContext& install, const std::string& path,
+                               const Strings& members) {
   for (const char* header : {"cudnn_version.h", "cudnn_version_v*.h", "cudnn.h", "nccl.h"}) {
     for (const auto& member : members) {
       if (!matches(cat("*/include/", header), member)) continue;
@@ -47,6 +45,20 @@ Version cuda_in_name(const std::string& name) {
     }
   }
   return {};
+}
+
+void check_platform(const std::string& name, const std::string& path,
+                    const InstallContext& install) {
+  const std::string own = install.platform();
+  for (const auto& [signs, ours] : {std::pair("*x86_64* *-x64-*", "*x86_64"),
+                                    {"*sbsa* *aarch64* *arm64*", "*sbsa *aarch64 *arm64"},
+                                    {"*ppc64le*", "*ppc64le"},
+                                    {"*windows*", "windows*"},
+                                    {"*linux*", "linux*"}}) {
+    if (matches_any(words(signs), name) && !matches_any(words(ours), own)) {
+      throw Error(cat(path, " is for another platform than this machine's ", own));
+    }
+  }
 }
 
 /// With as many fields as the name has, such as 8.9.7.29.
@@ -103,12 +115,17 @@ bool is_archive(const std::string& path) {
 
 AddOnRecipe identify_add_on(const InstallContext& install, const std::string& path,
                             const Version& cuda) {
-  const std::string name = lower(base_name(path));
+  std::string name = lower(base_name(path));
   constexpr const char* hint = "get the tar or zip archive of cuDNN or NCCL from NVIDIA";
   if (name.ends_with(".deb") || name.ends_with(".rpm")) {
     throw Error(cat(path, " is a distribution's package"), hint);
   }
-  auto add_on = add_on_in(install, path);
+  const ChildResult listing = run_child(install.program({"tar", "-t", "-f", path}));
+  if (listing.status != 0) throw Error(cat("cannot unpack ", path, "\n", last_words(listing)));
+  // A file may have been renamed, and its top directory has not.
+  name = lower(listing.out.substr(0, listing.out.find('/', 2))) + " " + name;
+  check_platform(name, path, install);
+  auto add_on = add_on_in(install, path, lines(listing.out));
   if (!add_on) throw Error(cat(path, " is no runfile, and holds neither cuDNN nor NCCL"), hint);
   add_on->version = version_in_name(name, add_on->version);
   const Version named = cuda_in_name(name);

@@ -103,6 +103,10 @@ CondaPackage package_from(const JsonValue& record) {
   for (const auto& needed : record["depends"].items()) {
     const Strings parts = words(needed.text(), " [<>=!");
     if (!parts.empty()) package.depends.push_back(parts.front());
+    if (parts.size() > 1 && parts.front().starts_with("libstdcxx")) {
+      package.libstdcxx =
+          std::max(package.libstdcxx, Version::parse_start(parts[1]).value_or(Version{}).first(1));
+    }
   }
   return package;
 }

@@ -18,6 +18,7 @@ std::optional<std::string> find_conda_client(const InstallContext& install);
 struct CondaPackage {
   Component component;  ///< its edition is the build
   Strings depends;      ///< names only
+  Version libstdcxx{};  ///< the oldest that it takes
 };
 
 /// What asks the client for this version and build, and no other.

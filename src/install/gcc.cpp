@@ -6,16 +6,20 @@
 #include "install/shelving.hpp"
 #include "platform/machine.hpp"
 #include "probe/host_compiler.hpp"
+#include "probe/targets.hpp"
 
 namespace cudaenv {
 namespace {
 
 constexpr int oldest_gcc = 7;
 
-Version unless_present(const Version& limit, const Context& context, const Index& index) {
+Version unless_present(const Version& release, const Version& limit, const Context& context,
+                       const Index& index) {
   if (on_windows || limit.empty()) return {};
   CompilerFinder finder(context, index.compilers);
-  return finder.default_fits(limit) || finder.best_within(limit) ? Version{} : limit;
+  if (finder.default_fits(limit) || finder.best_within(limit)) return {};
+  // conda-forge would give the last update of that major.
+  return facts().clash(release, {limit[0], 99}) != nullptr ? Version{limit[0] - 1} : limit;
 }
 
 }  // namespace
@@ -23,12 +27,13 @@ Version unless_present(const Version& limit, const Context& context, const Index
 Version missing_gcc(const Entry& entry, const Context& context, const Index& index) {
   const bool is_served =
       !entry.host_choice.empty() || !host_gcc_for(entry, index, context.variables).compiler.empty();
-  return is_served ? Version{} : unless_present(entry.gcc_limit, context, index);
+  return is_served ? Version{} : unless_present(release_of(entry), entry.gcc_limit, context, index);
 }
 
 Version missing_gcc(const Version& release, const Context& context, const Index& index) {
   const SeriesFacts* known = facts().of(release);
-  return unless_present(known != nullptr ? known->compilers.gcc : Version{}, context, index);
+  return unless_present(release, known != nullptr ? known->compilers.gcc : Version{}, context,
+                        index);
 }
 
 std::optional<Error> lack_of_gcc(const Version& release, const Version& limit) {

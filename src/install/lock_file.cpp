@@ -4,7 +4,9 @@
 #include "config/toml_file.hpp"
 #include "core/format.hpp"
 #include "install/source.hpp"
+#include "platform/process.hpp"
 #include "platform/tree.hpp"
+#include "toolkit/add_on_homes.hpp"
 
 namespace cudaenv {
 namespace {
@@ -216,10 +218,18 @@ std::optional<Error> off_the_lock(const Resolution& resolution, const Index& ind
     if (!lock || entry.matches(locked)) return std::nullopt;
     const std::string message =
         cat(path, " is for CUDA ", locked.str(), ", but the pin selects ", entry.name);
-    if (entry.add_ons.size() != locked.add_ons.size()) return Error(message, "run `cudaenv lock`");
-    return Error(message,
-                 cat("run `cudaenv local ", locked.str(),
-                     index.find(locked) != nullptr ? "" : " --force && cudaenv install", "`"));
+    if (entry.add_ons.size() != locked.add_ons.size()) {
+      return Error(message, to_run_cudaenv("lock"));
+    }
+    const bool is_here = index.find(locked.without_add_ons()) != nullptr &&
+                         std::ranges::all_of(locked.add_ons, [&](const AddOn& each) {
+                           return stored_add_on(index.root, each, lock->release).has_value();
+                         });
+    Fix fix =
+        to_run_cudaenv("local", is_here ? Strings{locked.str()} : Strings{locked.str(), "--force"});
+    fix.steps.front().directory =
+        parent_of(path) == real_working_directory() ? "" : parent_of(path);
+    return Error(message, is_here ? fix : fix + to_run_cudaenv("install"));
   } catch (const Error& error) {
     return error;
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "platform/fix.hpp"
+
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -7,7 +9,7 @@
 namespace cudaenv {
 
 /// The one error type. The message says what failed and where the setting came from; further lines
-/// of it are details. The hint says what to run.
+/// of it are details. The fix says what to do.
 class Error : public std::runtime_error {
  public:
   static constexpr int failure = 1;
@@ -15,13 +17,23 @@ class Error : public std::runtime_error {
   static constexpr int not_found = 127;
 
   explicit Error(const std::string& message, std::string hint = {}, int status = failure)
-      : std::runtime_error(message), hint_(std::move(hint)), status_(status) {}
+      : Error(message, to_say(std::move(hint)), status) {}
+  Error(const std::string& message, Fix fix, int status = failure)
+      : std::runtime_error(message), fix_(std::move(fix)), status_(status) {}
 
-  [[nodiscard]] const std::string& hint() const { return hint_; }
+  [[nodiscard]] const Fix& fix() const { return fix_; }
+  /// The fix in words.
+  [[nodiscard]] std::string hint(Syntax syntax = Syntax::sh) const {
+    return fix_.steps.empty()
+               ? fix_.sentence
+               : cat("run `", render(fix_.steps, syntax), "`",
+                     fix_.with_root.empty() ? ""
+                                            : cat(", or `", render(fix_.with_root, syntax), "`"));
+  }
   [[nodiscard]] int status() const { return status_; }
 
  private:
-  std::string hint_;
+  Fix fix_;
   int status_;
 };
 

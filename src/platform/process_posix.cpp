@@ -83,7 +83,7 @@ void replace_process(const Invocation& invocation) {
     ::execve("/bin/sh", pointers_to(script).data(), variables.data());
   }
   const int status = errno == ENOENT ? Error::not_found : Error::not_executable;
-  throw Error(cat("cannot run ", invocation.program, ": ", last_error()), {}, status);
+  throw Error(cat("cannot run ", invocation.program, ": ", last_error()), "", status);
 }
 
 bool write_to(Stream stream, std::string_view text) {

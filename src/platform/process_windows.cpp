@@ -79,7 +79,7 @@ void replace_process(const Invocation& invocation) {
                     handle_of(Stream::in), handle_of(Stream::out), handle_of(Stream::err));
   if (!child.process) {
     const std::string cause = last_error();
-    throw Error(cat("cannot run ", invocation.program, ": ", cause), {},
+    throw Error(cat("cannot run ", invocation.program, ": ", cause), "",
                 can_run(invocation.program) ? Error::not_executable : Error::not_found);
   }
   ::WaitForSingleObject(child.process.get(), INFINITE);

@@ -45,9 +45,9 @@ std::optional<Matlab> find_matlab(const Context& context) {
   return std::nullopt;
 }
 
-std::optional<Version> find_clang(const Context& context) {
+std::optional<Version> find_clang(const Context& context, const std::string& preferred) {
   constexpr int newest_tried = 40;
-  Strings names{"clang++", "clang"};
+  Strings names = words(preferred + " clang++ clang");
   for (int major = newest_tried; major >= 8; --major) {
     names.push_back(cat("clang++-", std::to_string(major)));
   }

@@ -18,7 +18,7 @@ struct Matlab {
 std::optional<Matlab> find_matlab(const Context& context);
 Matlab matlab_of_release(const std::string& release);
 
-/// The version of the clang on PATH.
-std::optional<Version> find_clang(const Context& context);
+/// The version of the clang on PATH, by the name `preferred` if there is one.
+std::optional<Version> find_clang(const Context& context, const std::string& preferred = {});
 
 }  // namespace cudaenv

@@ -1,5 +1,7 @@
 #include "probe/driver.hpp"
 
+#include <future>
+
 #include "core/probing.hpp"
 #include "core/system_tool.hpp"
 #include "platform/child.hpp"
@@ -8,7 +10,7 @@
 namespace cudaenv {
 namespace {
 
-constexpr std::chrono::seconds patience(5);
+constexpr int bad_inforom = 14;  // after which its usual output still holds
 
 /// The first word that is a version with a dot in it.
 std::string first_version(std::string_view text) {
@@ -29,15 +31,27 @@ std::string library_version(const Context& context) {
       line_after(if_readable([&] { return resolved(links.front()); }), "libcuda.so.").value_or(""));
 }
 
-void ask_smi(const std::string& smi, const Context& context, Ask ask, Driver& driver) {
+void ask_smi(const std::string& smi, const Context& context, Ask ask, std::chrono::seconds patience,
+             Driver& driver) {
   const auto run = [&](Strings arguments) {
     arguments.insert(arguments.begin(), smi);
-    return run_child({smi, arguments, context.variables}, {.time_limit = patience});
+    ChildResult result = run_child({smi, arguments, context.variables}, {.time_limit = patience});
+    return std::pair(result.status == 0 || result.status == bad_inforom, std::move(result));
   };
-  const ChildResult banner = run({});
-  if (banner.status != 0) {
+  // Each call may take long, so both run at once.
+  auto gpus = std::async(ask == Ask::files ? std::launch::deferred : std::launch::async, [&] {
+    const auto listed = run({"--query-gpu=name,compute_cap", "--format=csv,noheader"});
+    return listed.first || listed.second.stopped
+               ? listed
+               : run({"--query-gpu=name", "--format=csv,noheader"});
+  });
+  const auto [has_answered, banner] = run({});
+  driver.is_slow = banner.stopped;
+  driver.has_bad_inforom = banner.status == bad_inforom;
+  if (!has_answered) {
     const Strings said = lines(banner.out + banner.err);
-    driver.trouble = banner.stopped ? "it did not answer within 5 seconds"
+    driver.trouble = banner.stopped ? cat("it did not answer within ",
+                                          std::to_string(patience.count()), " seconds")
                      : said.empty() ? cat("exit status ", std::to_string(banner.status))
                                     : join(said, "; ");
     return;
@@ -50,11 +64,9 @@ void ask_smi(const std::string& smi, const Context& context, Ask ask, Driver& dr
       Version::or_empty(after_either(banner.out, "CUDA Version:", "CUDA UMD Version:"));
   if (ask == Ask::files) return;
 
-  ChildResult listed = run({"--query-gpu=name,compute_cap", "--format=csv,noheader"});
-  if (listed.status != 0 && !listed.stopped) {
-    listed = run({"--query-gpu=name", "--format=csv,noheader"});
-  }
-  for (const auto& line : listed.status == 0 ? lines(listed.out) : Strings{}) {
+  const auto [has_listed, listed] = gpus.get();
+  for (const auto& line : has_listed ? lines(listed.out) : Strings{}) {
+    if (line.starts_with("WARNING")) continue;
     const Strings fields = split(line, ',');
     driver.gpus.push_back({fields.front(), Version::or_empty(trim(fields.back()))});
   }
@@ -66,7 +78,7 @@ bool is_jetson(const Context& context) {
   return is_visible(context.system_path("/etc/nv_tegra_release"));
 }
 
-Driver read_driver(const Context& context, Ask ask) {
+Driver read_driver(const Context& context, Ask ask, std::chrono::seconds patience) {
   Driver driver;
   const std::string wsl = context.system_path("/usr/lib/wsl/lib");
   if (on_windows || is_visible(join_path(wsl, "libcuda.so.1")) ||
@@ -86,7 +98,7 @@ Driver read_driver(const Context& context, Ask ask) {
   if (ask == Ask::everything || driver.system == "windows") {
     const std::string smi =
         find_trusted("nvidia-smi", context.variables).value_or(join_path(wsl, "nvidia-smi"));
-    if (can_run(smi)) ask_smi(smi, context, ask, driver);
+    if (can_run(smi)) ask_smi(smi, context, ask, patience, driver);
   }
   driver.version = Version::or_empty(driver.spelled);
   return driver;

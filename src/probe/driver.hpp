@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 
 #include "compat/verdict.hpp"
@@ -12,6 +13,8 @@ enum class Ask : std::uint8_t { files, everything };
 
 bool is_jetson(const Context& context);
 
-Driver read_driver(const Context& context, Ask ask);
+/// nvidia-smi is given up after `patience`. Without persistence mode it can take 25 seconds.
+Driver read_driver(const Context& context, Ask ask,
+                   std::chrono::seconds patience = std::chrono::seconds(30));
 
 }  // namespace cudaenv

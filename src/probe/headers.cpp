@@ -12,6 +12,13 @@ std::optional<Version> header_version(const std::string& header, std::string_vie
   return Version{static_cast<int>(*number / 1000), static_cast<int>(*number % 1000 / 10)};
 }
 
+Version glibc_version(const Context& context) {
+  const std::string features =
+      join(words(read_or_empty(context.system_path("/usr/include/features.h")), " \t"), " ");
+  const auto minor = Version::after(features, "#define __GLIBC_MINOR__ ");
+  return minor ? Version{2, (*minor)[0]} : Version{};
+}
+
 std::string read_host_config(const Strings& include_directories) {
   for (const auto& directory : include_directories) {
     // It moved into `crt` with 9.0, and left a header behind that only includes it.

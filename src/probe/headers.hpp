@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/context.hpp"
 #include "core/version.hpp"
 #include "platform/text.hpp"
 
@@ -11,6 +12,9 @@ namespace cudaenv {
 
 /// X.Y from `#define NAME 12040` in a header.
 std::optional<Version> header_version(const std::string& header, std::string_view name);
+
+/// From glibc's headers, which are what nvcc meets. Empty if there are none.
+Version glibc_version(const Context& context);
 
 /// The text of the first `host_config.h` with the compiler checks in these directories.
 std::string read_host_config(const Strings& include_directories);

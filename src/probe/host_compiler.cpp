@@ -116,17 +116,4 @@ void write_compiler_choice(const Root& root, const std::string& name,
   }
 }
 
-std::string compiler_install_command(const Version& limit, const Context& context) {
-  const std::string major = std::to_string(limit[0]);
-  const std::string system = lower(readable_text(context.system_path("/etc/os-release")));
-  const std::string conda = cat("conda create -n gcc", major, " -c conda-forge gxx_linux-",
-                                processor_name() == "x86_64" ? "64" : processor_name(), "=", major);
-  std::string command = cat("sudo apt install g++-", major);
-  if (contains(system, "fedora")) command = cat("sudo dnf install gcc", major, "-c++");
-  if (contains(system, "rhel")) command = cat("sudo dnf install gcc-toolset-", major);
-  if (contains(system, "suse")) command = cat("sudo zypper install gcc", major, "-c++");
-  if (contains(system, "id=arch")) command = cat("sudo pacman -S gcc", major);
-  return cat(command, "  # or, without root: ", conda);
-}
-
 }  // namespace cudaenv

@@ -49,7 +49,4 @@ void write_compiler_choice(const Root& root, const std::string& name,
 /// Brings `host_choice`, and the host compilers that follow from it, up to date.
 void apply_compiler_choice(const Root& root, Entry& entry);
 
-/// A command that installs a g++ of this version on this machine.
-std::string compiler_install_command(const Version& limit, const Context& context);
-
 }  // namespace cudaenv

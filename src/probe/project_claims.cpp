@@ -30,28 +30,46 @@ void each_line(std::string_view text, const Visit& visit) {
   }
 }
 
-/// Nothing for a range such as `>=12`, which leaves the choice open.
-std::optional<Version> exact_version(std::string_view constraint) {
-  constraint = trim(constraint, " \t(\"'");
-  if (const auto from = Version::after(constraint, ">="), to = Version::after(constraint, "<");
-      from && to) {
-    return from->series() == Version{(*to)[0], (*to)[1] - 1}    ? std::optional(from->series())
-           : to->starts_with({(*from)[0] + 1}) && (*to)[1] == 0 ? std::optional(from->first(1))
-                                                                : std::nullopt;
+/// The versions that a constraint such as `==12.3.*` or `>=12.0,<12.5` lets through.
+Range range_of(std::string_view constraint) {
+  Range range;
+  for (const auto& part : words(trim(constraint, " \t()\"'"), ",")) {
+    const auto version = Version::parse_start(trim(part, "<>=~ v"));
+    const std::string_view sign = trim(part).substr(0, 2);
+    if (!version) continue;
+    if (sign.starts_with('>')) {
+      range.from = *version;
+    } else if (sign.starts_with('<') && sign != "<=" && (*version)[2] == 0) {
+      range.to = (*version)[1] == 0 ? Version{(*version)[0] - 1}
+                                    : Version{(*version)[0], (*version)[1] - 1};
+    } else {
+      range = {sign.starts_with('<') ? range.from : *version, *version};
+    }
   }
-  return Version::parse_start(trim(constraint, "=~ v"));
+  return range;
 }
 
-void add_number(Claims& claims, const std::optional<Version>& version, size_t line) {
-  if (version && (*version)[0] >= 7 && (*version)[0] < 100) {
-    claims.push_back({{version->series(), version->series()}, line});
+void add_range(Claims& claims, const Range& range, size_t line,
+               Claim::Weight weight = Claim::Weight::firm) {
+  const int major = std::max(range.from[0], range.to[0]);
+  if (major >= 7 && major < 100) {
+    claims.push_back({{range.from.series(), range.to.series()}, line, weight});
   }
+}
+
+/// Whether a requirement's marker, after `;`, leaves this system out.
+bool is_for_another_system(std::string_view specification) {
+  const std::string marker =
+      lower(join(words(line_after(specification, ";").value_or(""), " '\""), ""));
+  const std::string own(conventions.name.substr(0, 3));
+  const bool names_system = matches_any(words("*sys_platform==* *platform_system==*"), marker);
+  return contains(marker, "!=" + own) || (names_system && !contains(marker, "==" + own));
 }
 
 void add_implied(Claims& claims, std::string_view framework, std::string_view release,
                  size_t line) {
   const Version built = framework_of_release(framework, release).built;
-  if (!built.empty()) claims.push_back({{built, built}, line, true});
+  if (!built.empty()) claims.push_back({{built, built}, line, Claim::Weight::implied});
 }
 
 /// `$NAME`, `${NAME}` and `${NAME:-DEFAULT}`.
@@ -83,7 +101,8 @@ void add_image_claim(Claims& claims, const std::string& image, size_t line) {
   const std::string repository = named.substr(0, colon);
   const std::string tag = named.substr(colon + 1);
   if (has(words("cuda cudagl l4t-cuda"), base_name(repository))) {
-    add_number(claims, Version::parse_start(tag), line);
+    const Version version = Version::parse_start(tag).value_or(Version{});
+    add_range(claims, {version, version}, line);
   } else if (const auto cuda = cuda_of_tag(tag)) {
     claims.push_back({*cuda, line});
   } else if (repository.ends_with("tensorflow/tensorflow") && contains(tag, "gpu")) {
@@ -109,13 +128,18 @@ void add_package_claim(Claims& claims, std::string_view specification, size_t li
   const size_t extras = text.find(']');
   const std::string constraint =
       text.substr(extras == std::string::npos ? name.size() : extras + 1);
-  const auto version = exact_version(constraint);
+  const Range range = range_of(constraint);
+  const auto version = range.from == range.to ? std::optional(range.from) : std::nullopt;
+  if (is_for_another_system(specification)) return;
   if (matches_any(toolkit_packages, name)) {
-    add_number(claims, version, line);
+    add_range(claims, range, line,
+              name == "cuda-version" ? Claim::Weight::secondary : Claim::Weight::firm);
   } else if (matches_any(words("torch* pytorch xformers cupy-cuda* jax* mxnet-cu*"), name)) {
     if (const auto cuda = cuda_of_tag(replace_all(text.substr(0, text.find(" --")), "%2b", "+"))) {
       claims.push_back({*cuda, line});
-    } else if (name == "torch" && version && version->size() >= 2 && !contains(constraint, '+')) {
+    } else if (contains(constraint, '+')) {
+      claims.push_back({{}, line, Claim::Weight::none});
+    } else if (name == "torch" && version && version->size() >= 2) {
       add_implied(claims, name, version->str(), line);
     }
   } else if ((name == "tensorflow" || name == "tensorflow-gpu") && version &&
@@ -126,19 +150,30 @@ void add_package_claim(Claims& claims, std::string_view specification, size_t li
 
 void add_address_claim(Claims& claims, std::string_view address, size_t line) {
   const size_t at = std::min(address.find("/whl/"), address.find("/label/"));
-  if (const auto cuda =
-          at == std::string_view::npos ? std::nullopt : cuda_of_tag(address.substr(at))) {
-    claims.push_back({*cuda, line});
+  if (at == std::string_view::npos) return;
+  if (const auto cuda = cuda_of_tag(address.substr(at))) {
+    claims.push_back({*cuda, line, Claim::Weight::secondary});
+  } else if (matches_any(words("*/cpu* */rocm* */xpu*"), address.substr(at))) {
+    claims.push_back({{}, line, Claim::Weight::none});
   }
 }
 
 Claims dockerfile_claims(std::string_view text) {
   Claims claims;
   std::map<std::string, std::string, std::less<>> arguments;
-  bool is_in_stage = false;  // where an ARG is the stage's own, and no FROM sees it
+  std::string here_document;  // the word that ends it
+  bool is_in_stage = false;   // where an ARG is the stage's own, and no FROM sees it
   each_line(text, [&](const std::string& code, size_t line) {
     Strings parts = words(replace_all(replace_all(code, "\"", ""), "'", ""));
     std::erase_if(parts, [](const std::string& part) { return part.starts_with("--"); });
+    if (!here_document.empty()) {
+      if (code == here_document) here_document.clear();
+      return;
+    }
+    if (const Strings marks = words(line_after(code, "<<").value_or(""), " -\"'>");
+        !marks.empty() && is_word(marks.front(), "_")) {
+      here_document = marks.front();
+    }
     if (parts.size() < 2) return;
     if (lower(parts.front()) == "from") {
       add_image_claim(claims, expand(parts[1], arguments), line);
@@ -170,9 +205,14 @@ Claims environment_claims(std::string_view text) {
   return claims;
 }
 
-Claims requirements_claims(std::string_view text) {
+Claims requirements_claims(std::string_view text, Strings& includes) {
   Claims claims;
   each_line(text, [&](const std::string& code, size_t line) {
+    for (const std::string_view flag : {"--requirement", "--constraint", "-r", "-c"}) {
+      if (code.starts_with(flag)) {
+        includes.emplace_back(trim(std::string_view(code).substr(flag.size()), " \t=\"'"));
+      }
+    }
     (code.starts_with('-') ? add_address_claim : add_package_claim)(claims, code, line);
   });
   return claims;

@@ -11,8 +11,13 @@ namespace cudaenv {
 struct Claim {
   Range cuda;
   size_t line = 0;
-  /// It names only a framework's release, whose usual build has this CUDA.
-  bool is_implied = false;
+  enum class Weight : std::uint8_t {
+    firm,
+    secondary,  ///< an index or conda's `cuda-version`, which a package in the same file outranks
+    implied,    ///< by a framework's usual build, or by an extra that may not be installed
+    none,       ///< the frameworks are built without CUDA
+  };
+  Weight weight = Weight::firm;
   std::string path{};
 };
 using Claims = std::vector<Claim>;
@@ -26,7 +31,8 @@ void add_address_claim(Claims& claims, std::string_view address, size_t line);
 // One for each kind of file.
 Claims dockerfile_claims(std::string_view text);
 Claims environment_claims(std::string_view text);
-Claims requirements_claims(std::string_view text);
+/// The files that it includes go to `includes`.
+Claims requirements_claims(std::string_view text, Strings& includes);
 Claims tool_versions_claims(std::string_view text);
 /// For `pixi.toml`, `pyproject.toml`, `uv.lock` and `mise.toml`. Throws, naming the line, if it is
 /// no TOML.

@@ -41,11 +41,16 @@ void add_table(Claims& claims, const toml::table& table) {
     // A lock's package, whose wheels and dependencies say nothing more.
     add_package_claim(claims, cat(table["name"].value_or(""), "==", version->value_or("")),
                       line_of(*version));
+    add_address_claim(claims, table["source"]["registry"].value_or(""), line_of(*version));
     return;
   }
   for (const auto& [key, node] : table) {
+    const size_t before = claims.size();
     if (matches_any(words("*dependencies dependency-groups requires tools"), key.str())) {
       add_packages(claims, node);
+    }
+    for (size_t at = before; at < claims.size() && key == "optional-dependencies"; ++at) {
+      claims[at].weight = std::max(claims[at].weight, Claim::Weight::implied);
     }
     if (const auto* inner = node.as_table()) add_table(claims, *inner);
     add_address_claim(claims, node.value_or(""), line_of(node));

@@ -4,8 +4,9 @@
 
 namespace cudaenv {
 
-/// The line, among the files of the project in `directory`, that says which CUDA it is for. Throws
-/// if none does, if two disagree, or if a file cannot be read.
+/// The line, among the files of the project in `directory`, that says which CUDA it is for,
+/// narrowed by what the others say. Throws if none does, if two disagree, or if a file cannot be
+/// read.
 Claim project_claim(const std::string& directory);
 
 /// Such as `Dockerfile, line 2`.

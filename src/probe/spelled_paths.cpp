@@ -116,16 +116,16 @@ void follow_conditions(std::string_view code, bool is_asking, std::vector<Condit
 
 }  // namespace
 
-std::string build_command_for(std::string_view name) {
-  if (is_makefile(name)) return "make";
-  if (is_cmake(name)) return "sh -c 'cmake -B build && cmake --build build'";
+Strings build_command_for(std::string_view name) {
+  if (is_makefile(name)) return {"make"};
+  if (is_cmake(name)) return {"sh", "-c", "cmake -B build && cmake --build build"};
   if (matches_any(std::array{"configure", "configure.ac", "configure.in", "*.m4"}, name)) {
-    return "sh -c './configure && make'";
+    return {"sh", "-c", "./configure && make"};
   }
-  return name == "setup.py"      ? "pip install --no-build-isolation ."
-         : name == "build.rs"    ? "cargo build"
-         : name.ends_with(".go") ? "go build ./..."
-                                 : "";
+  return words(name == "setup.py"      ? "pip install --no-build-isolation ."
+               : name == "build.rs"    ? "cargo build"
+               : name.ends_with(".go") ? "go build ./..."
+                                       : "");
 }
 
 std::vector<SpelledPath> spelled_paths(std::string_view name, std::string_view text,

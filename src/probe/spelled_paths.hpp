@@ -14,7 +14,7 @@ struct SpelledPath {
 };
 
 /// The command that builds with a file of this name; empty if it is no build file.
-std::string build_command_for(std::string_view name);
+Strings build_command_for(std::string_view name);
 
 /// The lines that name /usr/local/cuda, its like or one of `toolkits`, less those that only serve
 /// when none of `variables` is set or no nvcc is on PATH.

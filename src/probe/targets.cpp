@@ -70,13 +70,14 @@ Targets project_targets(const Value& value, const Context& context) {
   if (value) throw Error("`project` takes no value", "run it in the project's directory");
   const Claim claim = project_claim(context.working_directory());
   const std::string label = place_of(claim);
-  return {{label,
-           [label, cuda = claim.cuda](const Version& toolkit) {
-             return cuda.holds(toolkit)
-                        ? Verdict{}
-                        : Verdict{Severity::error, cat(label, " says CUDA ", describe_range(cuda))};
-           },
-           claim.cuda.to.size() == 2 ? claim.cuda.to : Version{}}};
+  return {
+      {label,
+       [label, cuda = claim.cuda](const Version& toolkit) {
+         return cuda.holds(toolkit)
+                    ? Verdict{}
+                    : Verdict{Severity::error, cat(label, " says CUDA ", describe_range(cuda))};
+       },
+       claim.cuda.from == claim.cuda.to && claim.cuda.to.size() == 2 ? claim.cuda.to : Version{}}};
 }
 
 Targets clang_targets(const Value& value, const Context& context) {
@@ -106,9 +107,9 @@ Targets gpu_targets(const Value& value, const Context& context) {
   if (value) {
     // sm_70, compute_70, sm_90a, 70 and 7.0
     const std::string digits(trim(lower(*value), "abcdefghijklmnopqrstuvwxyz_"));
-    const Version number = number_in(digits.empty() ? *value : digits, "gpu=sm_70");
-    return {
-        gpu_target(number.size() == 1 ? Version{number[0] / 10, number[0] % 10} : number.series())};
+    const Version number =
+        capability_of(number_in(digits.empty() ? *value : digits, "gpu=sm_70").str());
+    return {gpu_target(number)};
   }
   Targets targets;
   std::vector<Version> seen;

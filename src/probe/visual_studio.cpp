@@ -111,7 +111,7 @@ Toolset choose_toolset(const Toolsets& toolsets, const Entry* entry, const Root&
   }
   if (wanted) {
     throw Error(cat("MSVC ", wanted->str(), " is no longer installed"),
-                "run `cudaenv host-compiler --unset`");
+                to_run_cudaenv("host-compiler --unset"));
   }
   throw Error(
       cat("no installed Visual Studio fits CUDA ", entry->plain_name(), "\n", join(reasons, "\n")),

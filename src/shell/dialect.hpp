@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/environment.hpp"
+#include "platform/quoting.hpp"
 
 namespace cudaenv {
 
@@ -31,9 +32,5 @@ extern const Dialect json_dialect;
 extern const Dialect matlab_dialect;
 extern const Dialect pwsh_dialect;
 extern const Dialect sh_dialect;
-
-/// One word, in each language. `quote_sh` is in core, since messages need it too.
-std::string quote_fish(std::string_view text);
-std::string quote_pwsh(std::string_view text);
 
 }  // namespace cudaenv

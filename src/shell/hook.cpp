@@ -112,7 +112,7 @@ Changes run_hook(const Context& context, Index& index, const Settings& settings,
     if (const auto off = off_the_lock(resolution, index)) mixes.push_back(*off);
     for (const auto& mix : mixes) {
       log::write(settings.is_on("strict") ? log::Level::error : log::Level::warning, mix.what(),
-                 mix.hint());
+                 mix.hint(log::syntax()));
     }
     if (resolution.error) log::report(*resolution.error);
   }

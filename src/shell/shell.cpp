@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "core/quoting.hpp"
 #include "embedded/cudaenv.hpp"
 #include "embedded/cudaenv_bash.hpp"
 #include "embedded/cudaenv_fish.hpp"
@@ -14,6 +13,7 @@
 #include "embedded/init_zsh.hpp"
 #include "platform/error.hpp"
 #include "platform/process.hpp"
+#include "platform/quoting.hpp"
 
 namespace cudaenv {
 namespace {
@@ -70,6 +70,15 @@ const Shell* shell_of(std::string_view program) {
 
 std::span<const Shell> shells() {
   return table;
+}
+
+Syntax users_syntax(const Context& context) {
+  try {
+    const std::string_view name = choose_shell(std::nullopt, context).name;
+    return name == "fish" ? Syntax::fish : name == "pwsh" ? Syntax::pwsh : Syntax::sh;
+  } catch (const Error&) {
+    return Syntax::sh;
+  }
 }
 
 const Shell& choose_shell(const std::optional<std::string>& name, const Context& context) {

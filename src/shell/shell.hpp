@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/context.hpp"
+#include "platform/fix.hpp"
 #include "shell/dialect.hpp"
 
 namespace cudaenv {
@@ -27,6 +28,9 @@ struct Shell {
 };
 
 std::span<const Shell> shells();
+
+/// That of the shell which `choose_shell` would take, else sh's.
+Syntax users_syntax(const Context& context);
 
 /// The shell of this name, or without one the shell that started this process, else SHELL.
 const Shell& choose_shell(const std::optional<std::string>& name, const Context& context);

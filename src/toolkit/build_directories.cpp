@@ -6,10 +6,10 @@
 #include "core/log.hpp"
 #include "core/pin.hpp"
 #include "core/probing.hpp"
-#include "core/quoting.hpp"
 #include "core/system_tool.hpp"
 #include "core/toolkit_path.hpp"
 #include "platform/files.hpp"
+#include "probe/cmake_cache.hpp"
 #include "toolkit/stale_objects.hpp"
 
 namespace cudaenv {
@@ -33,30 +33,43 @@ std::optional<std::string> other_toolkit(const std::string& path, const Entry& e
   return owner != nullptr ? cat("CUDA ", owner->name) : path;
 }
 
-std::string cache_value(std::string_view cache, std::string_view key) {
-  const std::string_view typed = line_after(cache, cat("\n", key, ":")).value_or("");
-  const std::string_view value = typed.substr(std::min(typed.find('=') + 1, typed.size()));
-  return std::string(value.substr(0, value.find(';')));
+Error stale(const std::string& directory, const std::string& other, const Entry& entry, Fix fix) {
+  return {cat(directory, " was configured for ", other, ", not ", entry.name), std::move(fix)};
 }
 
-Error stale(const std::string& directory, const std::string& other, const Entry& entry,
-            const std::string& command) {
-  return Error(cat(directory, " was configured for ", other, ", not ", entry.name),
-               cat("run `cudaenv exec ", command, "`"));
+/// What CMake found in the old toolkit, and architectures that the new one does not have.
+Strings keys_of_old_toolkit(const CmakeCache& cache, const Entry& entry, const Index& index) {
+  static const Strings families = words(
+      "CMAKE_CUDA_COMPILER CUDAToolkit_* _cmake_CUDAToolkit_* CUDA_*_LIBRARY CUDA_*_EXECUTABLE "
+      "CUDA_TOOLKIT_*");
+  Strings keys;
+  for (const auto& [key, value] : cache.values()) {
+    const auto family = std::ranges::find_if(
+        families, [&, &name = key](const std::string& each) { return matches(each, name); });
+    const bool is_dropped =
+        key == "CMAKE_CUDA_ARCHITECTURES" &&
+        std::ranges::any_of(split(value, ';'), [&](const std::string& each) {
+          return entry.lacks_architecture(each.substr(0, each.find_first_not_of("0123456789")));
+        });
+    if (family != families.end()) {
+      if (!has(keys, *family)) keys.push_back(*family);
+    } else if (is_dropped || toolkit_path(value, index, Look::where_likely)) {
+      keys.push_back(key);
+    }
+  }
+  return keys;
 }
 
 std::optional<Error> check_cmake(const std::string& directory, const Entry& entry,
                                  const Index& index) {
-  const std::string cache = "\n" + read_or_empty(join_path(directory, "CMakeCache.txt"));
+  const CmakeCache cache(directory);
   for (const char* key :
        {"CMAKE_CUDA_COMPILER", "CUDAToolkit_NVCC_EXECUTABLE", "CUDA_NVCC_EXECUTABLE"}) {
-    const std::string compiler = cache_value(cache, key);
+    const std::string compiler = cache[key].substr(0, cache[key].find(';'));
     if (program_name(compiler) != "nvcc") continue;
     if (const auto other = other_toolkit(compiler, entry, index)) {
-      const std::string source = cache_value(cache, "CMAKE_HOME_DIRECTORY");
       return stale(directory, *other, entry,
-                   cat("cmake --fresh", source.empty() ? "" : cat(" -S ", pasteable(source)),
-                       " -B ", pasteable(directory)));
+                   cache.to_forget(keys_of_old_toolkit(cache, entry, index)));
     }
   }
   return std::nullopt;
@@ -83,8 +96,8 @@ std::optional<Error> check_meson(const std::string& directory, const Entry& entr
     }
     const std::string source = info("meson-info.json")["directories"]["source"].text();
     return stale(directory, cat("CUDA ", version->str()), entry,
-                 cat("meson setup --wipe ", pasteable(directory),
-                     source.empty() ? "" : cat(" ", pasteable(source))));
+                 to_run_cudaenv("exec meson setup --wipe",
+                                source.empty() ? Strings{directory} : Strings{directory, source}));
   }
   return std::nullopt;
 }

@@ -51,6 +51,11 @@ std::optional<Entry> read_entry(const Candidate& candidate) {
   entry.tools = listed_tools(contents);
   entry.watched = List(watched);
   entry.stamps.add(stamp_of(watched));
+  for (const auto& [capability, toolkits] : facts().gpu) {
+    if (facts().of(entry.version) != nullptr && toolkits.holds(entry.version)) {
+      entry.architectures.add(replace_all(capability.str(), ".", ""));
+    }
+  }
   constexpr const char* header = "cuda_runtime.h";
   if (std::ranges::none_of(toolkit.anatomy.include_directories, [&](const std::string& each) {
         return exists(join_path(each, header));
@@ -78,6 +83,7 @@ Entry with_reading(Entry entry, const Entry& from) {
   entry.other_stamps = from.other_stamps;
   entry.gcc_limit = from.gcc_limit;
   entry.lacks = from.lacks;
+  entry.architectures = from.architectures;
   return entry;
 }
 

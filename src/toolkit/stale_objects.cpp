@@ -5,7 +5,6 @@
 
 #include "binary/built_file.hpp"
 #include "core/probing.hpp"
-#include "core/quoting.hpp"
 #include "probe/project_walk.hpp"
 #include "toolkit/cuda_files.hpp"
 
@@ -13,7 +12,7 @@ namespace cudaenv {
 namespace {
 
 /// By the top of each tree, the command that cleans it.
-using Trees = std::map<std::string, std::string>;
+using Trees = std::map<std::string, Fix>;
 
 void note_trees(const std::string& directory, const std::vector<DirectoryEntry>& entries,
                 Trees& trees) {
@@ -24,18 +23,18 @@ void note_trees(const std::string& directory, const std::vector<DirectoryEntry>&
           return !row.starts_with('\t') && !row.starts_with('#') && contains(row, ':') &&
                  has(words(row.substr(0, row.find(':'))), "clean");
         });
-    trees.emplace(directory, cat(can_clean ? "make" : "cudaenv exec make", " -C ",
-                                 pasteable(directory), can_clean ? " clean" : " -B"));
+    trees.emplace(directory, can_clean ? to_run({"make", "-C", directory, "clean"})
+                                       : to_run_cudaenv("exec make -C", {directory, "-B"}));
   }
   if (holds_name(entries, "Cargo.toml")) {
     trees[join_path(directory, "target")] =
-        cat("cargo clean --manifest-path ", pasteable(join_path(directory, "Cargo.toml")));
+        to_run({"cargo", "clean", "--manifest-path", join_path(directory, "Cargo.toml")});
   }
   // setuptools keeps an extension that is newer than its sources, so that has to go too.
   const std::string_view name = base_name(directory);
   if (name.starts_with("temp.") && base_name(parent_of(directory)) == "build") {
-    trees[directory] = cat("rm -rf ", pasteable(directory), " ",
-                           pasteable(join_path(parent_of(directory), cat("lib", name.substr(4)))));
+    trees[directory] = to_run(
+        {"rm", "-rf", directory, join_path(parent_of(directory), cat("lib", name.substr(4)))});
   }
 }
 
@@ -67,7 +66,7 @@ std::vector<Error> trees_with_stale_objects(const std::string& project, const En
       reported.insert(top);
       found.emplace_back(cat(top, " holds objects of CUDA ", listed(others), ", not ", entry.name,
                              ", such as ", below(top, path).value_or(path)),
-                         cat("run `", trees[top], "`"));
+                         trees[top]);
     }
     return objects_left > 0;
   });

@@ -316,7 +316,14 @@ class Surveyor {
       return is_visible(join_path(context_.root.add_ons(), each.directory()));
     });
     if (base != nullptr && is_whole && result_.found.contains(base->name)) {
-      add_combination(with_add_ons(*base, earlier.add_ons));
+      Entry entry = with_add_ons(*base, earlier.add_ons);
+      for (const auto& spelling : earlier.spellings.items()) {
+        if (!options_.renews ||
+            spelling != suffix_of(options_.wanted.value_or(Request{}).add_ons)) {
+          entry.spellings.add(spelling);
+        }
+      }
+      add_combination(std::move(entry));
       return;
     }
     Entry entry = earlier;
@@ -327,7 +334,10 @@ class Surveyor {
   /// Gives the request a home, if its toolkit is here and its add-ons are stored.
   void combine(const Request& request) {
     const Entry* base = result_.index.find(request.without_add_ons());
-    if (base == nullptr || !result_.found.contains(base->name)) return;
+    if (base == nullptr || !result_.found.contains(base->name) ||
+        result_.index.find(request) != nullptr) {
+      return;
+    }
     AddOns stored;
     for (const auto& wanted : request.add_ons) {
       const auto found = stored_add_on(context_.root, wanted, base->version);
@@ -335,6 +345,8 @@ class Surveyor {
       stored.push_back(*found);
     }
     Entry entry = with_add_ons(*base, stored);
+    if (const Entry* known = result_.index.named(entry.name)) entry.spellings = known->spellings;
+    entry.spellings.add(suffix_of(request.add_ons));
     std::erase_if(entries(),
                   [&](const Entry& each) { return each.name == entry.name && !each.base.empty(); });
     if (is_free_name(entry.name, result_.index)) add_combination(std::move(entry));

@@ -28,6 +28,7 @@ struct SurveyOptions {
   Reach reach = Reach::everywhere;
   Depth depth = Depth::changes;
   std::optional<Request> wanted{};
+  bool renews = false;      ///< the wanted add-ons are to mean the newest stored ones again
   bool is_upgrade = false;  ///< another release of cudaenv may have read the toolkits
 };
 

@@ -66,6 +66,16 @@ def test_an_add_on_is_stored_once_and_stands_wherever_a_version_can(site, mirror
     assert not mirror.requests and stored(site) == ["cudnn-8.9.6.7-cuda12"]
 
 
+def test_what_one_project_installs_changes_nothing_for_another(site, mirror):
+    site.run("cudaenv", "install", "12.3+cudnn9")
+    mirror.cudnn("9.3.0", 12)
+    site.run("cudaenv", "install", "12.3+cudnn9.3")
+    assert seen(site, "libcudnn", "+12.3+cudnn9") == "9.1.0 for 12"
+    assert seen(site, "libcudnn", "+12.3+cudnn") == "9.3.0 for 12"
+    site.run("cudaenv", "install", "12.3+cudnn9", "--force")
+    assert seen(site, "libcudnn", "+12.3+cudnn9") == "9.3.0 for 12"
+
+
 def test_a_newer_toolkit_takes_over_a_version_with_add_ons_too(site):
     site.run("cudaenv", "install", "12+cudnn8")
     standins.classic(site.local / "cuda-12.9", "12.9.86")
@@ -110,6 +120,8 @@ def test_a_lock_holds_the_add_ons_and_only_then_needs_format_2(site, mirror):
     site.run("cudaenv", "install", cwd=project)
     assert seen(site, "libcudnn", cwd=project) == "8.9.6 for 12"
     site.run("cudaenv", "install", "12.4+cudnn8.9.7+nccl")
+    assert seen(site, "libcudnn", cwd=project) == "8.9.6 for 12"
+    write(project / ".cuda-version", "12.4+cudnn8.9.7+nccl\n")
     assert "cudaenv local 12.4.1+cudnn8.9.6+nccl2.30.4`" in site.run(
         "cudaenv", "exec", "true", cwd=project).stderr
     write(project / ".cuda-version", "12.4+cudnn9\n")
@@ -187,6 +199,10 @@ def test_an_archive_that_says_too_little_is_refused(machine):
     assert "cannot tell which CUDA" in machine.fails("cudaenv", "install", "--from", name)
     machine.run("cudaenv", "install", "10.1+cudnn8.1", "--from", name)
     assert seen(machine, "libcudnn", "+10.1+cudnn") == name
+    assert "not 9" in machine.fails("cudaenv", "install", "10.1+cudnn9", "--from", name)
+    shutil.copy(machine.cwd / name, machine.cwd / "cudnn-linux-ppc64le.tgz")
+    assert "another platform" in machine.fails("cudaenv", "install", "10.1", "--from",
+                                               "cudnn-linux-ppc64le.tgz")
     other = archive(machine, "other.tgz", "zlib", "zlib.h", "", "lib/libz.so")
     assert "neither cuDNN nor NCCL" in machine.fails("cudaenv", "install", "--from", other)
 

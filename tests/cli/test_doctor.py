@@ -1,274 +1,12 @@
-"""Each finding fires on the smallest machine that shows it, and is silent on its healthy twin."""
-import json
+"""What `doctor` says of whole machines, and how it says it."""
+import os
 import shutil
 
 import pytest
 
-from support import standins
+from support import ill_machines as ill, provision, standins
+from support.ill_machines import HOOKED, examine, toolkit
 from support.sandbox import link, script, snapshot, write
-
-HOOKED = 'eval "$(cudaenv init - 2>/dev/null)"; '
-
-
-def toolkit(box, version, **options):
-    top = standins.classic(box.local / f"cuda-{standins.series(version)}", version, **options)
-    write(box.cwd / ".cuda-version", standins.series(version))
-    return top
-
-
-@pytest.fixture
-def well(bare):
-    toolkit(bare, "10.0.130")
-    toolkit(bare, "12.4.131")
-    bare.run("cudaenv", "rehash")
-    return bare
-
-
-def examine(box, commands=HOOKED):
-    result = box.run("bash", "-c", commands + "cudaenv doctor --json", status=None)
-    findings = json.loads(result.stdout)["findings"]
-    order = [("error", "warning", "note").index(finding["severity"]) for finding in findings]
-    assert order == sorted(order) and result.returncode == (order[:1] == [0])
-    assert all(finding["fix"] or finding["severity"] == "note" for finding in findings)
-    return findings
-
-
-# Each builds the broken machine if `ill`, else the healthy one that is most like it. It may return
-# the commands that set the shell up.
-
-def not_installed(box, ill):
-    write(box.cwd / ".cuda-version", "11.8" if ill else "10")
-
-
-def bad_pin(box, ill):
-    write(box.cwd / ".cuda-version", "sm_89" if ill else "cu124")
-
-
-def bad_settings(box, ill):
-    write(box.root / "config.toml", "source = nvidia" if ill else 'source = "nvidia"')
-
-
-def list_in_cuda_home(box, ill):
-    return HOOKED + f"export CUDA_HOME={box.local}/cuda-12.4{':' * ill}; "
-
-
-def bin_in_cuda_home(box, ill):
-    return HOOKED + f"export CUDA_HOME={box.local}/cuda-12.4{'/bin' * ill}; "
-
-
-def cuda_path_differs(box, ill):
-    return HOOKED + f"export CUDA_PATH={box.local}/cuda-{'10.0' if ill else '12.4'}; "
-
-
-def other_nvcc_first(box, ill):
-    first = f"PATH={box.local}/cuda-10.0/bin:$PATH; "
-    return HOOKED + first if ill else first + HOOKED
-
-
-def other_assembler(box, ill):
-    standins.tool(box.local / "cuda-12.4/bin/ptxas", "12.1.105" if ill else "12.4.99")
-
-
-def other_headers(box, ill):
-    standins.headers(box.local / "cuda-12.4/include", "12.1" if ill else "12.4")
-
-
-def other_runtime_loaded(box, ill):
-    version = "12.1.105" if ill else "12.4.127"
-    link(box.top / "lib/libcudart.so.12", write(box.top / f"lib/libcudart.so.{version}", ""))
-    return HOOKED + f"LD_LIBRARY_PATH={box.top}/lib:$LD_LIBRARY_PATH; "
-
-
-def cpath(box, ill):
-    other = f"export CPATH={box.local}/cuda-10.0/include; "
-    return HOOKED + other if ill else other + HOOKED
-
-
-def distribution_headers(box, ill):
-    write(box.system / "usr/include" / ("cuda_runtime.h" if ill else "zlib.h"), "")
-
-
-def old_cache(box, ill):
-    write(box.cwd / "build/CMakeCache.txt",
-          f"CMAKE_CUDA_COMPILER:FILEPATH={box.home_of('9.0' if ill else '12.4')}/bin/nvcc")
-
-
-def ccache_without_hook(box, ill):
-    script(box.top / "bin/ccache", "")
-    return "" if ill else "export CCACHE_COMPILERCHECK='%compiler% --version'; "
-
-
-def gcc_too_new(box, ill):
-    standins.accept_gcc(toolkit(box, "12.1.105") / "include", 12)
-    standins.gcc(box.top / "bin", "13.2.0")
-    if not ill:
-        standins.gcc(box.top / "bin", "12.3.0", suffix="-12")
-
-
-def no_gcc(box, ill):
-    if ill:
-        (box.top / "bin/gcc").unlink()
-
-
-def new_glibc(box, ill):
-    top = toolkit(box, "12.9.86")
-    write(box.system / "usr/include/features.h", "#define\t__GLIBC_MINOR__\t41\n")
-    link(box.local / "cuda", top)
-    if ill:  # a home has the cure, and the machine's own toolkit has no home in use
-        write(box.cwd / ".cuda-version", "system")
-
-
-def old_driver(box, ill):
-    toolkit(box, "13.0.88")
-    standins.driver(box, *(("550.54.15", "12.4") if ill else ("580.95.05", "13.0")))
-
-
-def minor_compatibility(box, ill):
-    toolkit(box, "11.3.109")
-    standins.driver(box, "460.80" if ill else "465.19.01")
-
-
-def two_numbers(box, ill):
-    toolkit(box, "11.3.109")
-    standins.driver(box, *(("535.104.05", "12.2") if ill else ("465.19.01", "11.3")))
-
-
-def skew(box, ill):
-    standins.driver(box, "550.90.07")
-    libraries = box.system / "usr/lib/x86_64-linux-gnu"
-    link(libraries / "libcuda.so.1",
-         write(libraries / f"libcuda.so.550.{'107.02' if ill else '90.07'}", ""))
-
-
-def new_gpu(box, ill):
-    toolkit(box, "11.3.109")
-    standins.driver(box, "535.104.05", "12.2", gpus=["8.9" if ill else "8.6"])
-
-
-def old_gpu(box, ill):
-    toolkit(box, "13.0.88")
-    standins.driver(box, "580.95.05", "13.0", gpus=["7.0" if ill else "7.5"])
-
-
-def stubs(box, ill):
-    return HOOKED + f"export {'LD_' * ill}LIBRARY_PATH=$CUDA_HOME/lib64/stubs; "
-
-
-def wheel(box, ill):
-    write(box.local / "cuda-12.4/lib64/libnvJitLink.so.12", "")
-    write(box.cwd / ".venv/lib/python3.12/site-packages/nvidia/nvjitlink/lib/libnvJitLink.so.12",
-          "")
-    box.env["CUDAENV_LIBRARY_PATH"] = "always" if ill else "auto"
-
-
-def torch_major(box, ill):
-    standins.torch(box, "cuda = '11.8'" if ill else "cuda: Optional[str] = None")
-
-
-def torch_minor(box, ill):
-    standins.torch(box, f"cuda: Optional[str] = '{'12.1' if ill else '12.4'}'")
-
-
-def old_clang(box, ill):
-    toolkit(box, "12.1.105")
-    script(box.top / "bin/clang++", f"echo {15 if ill else 18}.0.7")
-
-
-def clang_without_curand(box, ill):
-    script(box.top / "bin/clang++", "echo 22.1.0")
-    if ill:
-        (box.local / "cuda-12.4/include/curand_mtgp32_kernel.h").unlink()
-
-
-def matlab(box, ill):
-    toolkit(box, "10.1.243")
-    standins.matlab(box, "R2019a" if ill else "R2019b")
-
-
-def no_java(box, ill):
-    toolkit(box, "10.1.243", tools=["nvvp"])
-    if not ill:
-        script(box.top / "bin/java", "")
-
-
-def no_msbuild_files(box, ill):
-    box.env["VSINSTALLDIR"] = str(box.top / "vs")
-    write(box.top / "vs/MSBuild/Microsoft/VC/v170/BuildCustomizations"
-          / f"CUDA {'11.8' if ill else '12.4'}.props", "")
-
-
-def vcxproj(box, ill):
-    write(box.cwd / "app/app.vcxproj", '<Import Project="$(VCTargetsPath)\\BuildCustomizations\\'
-          f'CUDA {"11.8" if ill else "12.4"}.props" />')
-
-
-def shims_off_path(box, ill):
-    return "PATH=${PATH#*:}; " + ("" if ill else "cudaenv exec ")
-
-
-def no_hook(box, ill):
-    return "" if ill else HOOKED
-
-
-def damaged_home(box, ill):
-    if ill:
-        box.home_of("12.4/include").unlink()
-
-
-def lock(box, ill):
-    write(box.cwd / ("cuda.lock" if ill else "other.lock"), 'format = 1\nsource = "nvidia"\n'
-          'release = "12.4.1"\nprofile = "minimal"\n[platforms]\n')
-
-
-@pytest.mark.parametrize("ill", [True, False], ids=["fires", "silent"])
-@pytest.mark.parametrize("build, code, severity, said", [
-    (not_installed, "not-installed", "error", "cudaenv install 11.8"),
-    (bad_pin, "bad-selection", "error", "GPU architecture"),
-    (bad_settings, "bad-settings", "error", "line 1"),
-    (list_in_cuda_home, "bad-variable", "warning", "cuda-12.4:`, which is a list"),
-    (bin_in_cuda_home, "bad-variable", "warning", "ends in `bin`"),
-    (cuda_path_differs, "bad-variable", "warning", "CUDA_PATH"),
-    (other_nvcc_first, "shadowed", "error", "cuda-10.0/bin/nvcc\n/"),
-    (other_assembler, "mixed-toolkit", "error", "compiler 12.4\nassembler 12.1"),
-    (other_headers, "mixed-toolkit", "error", "headers 12.1"),
-    (other_runtime_loaded, "mixed-toolkit", "error", "runtime on LD_LIBRARY_PATH 12.1"),
-    (cpath, "foreign-headers", "error", "unset CPATH"),
-    (distribution_headers, "foreign-headers", "warning", "clang prefers them"),
-    (old_cache, "stale-build", "warning", "cudaenv exec cmake --fresh -B"),
-    (ccache_without_hook, "ccache", "warning", "compiler_check"),
-    (gcc_too_new, "host-compiler", "error", "--install"),
-    (no_gcc, "host-compiler", "error", "no host compiler"),
-    (new_glibc, "glibc", "error", "cudaenv local 12.9"),
-    (old_driver, "driver", "error", "newest toolkit that fits is 12.4"),
-    (minor_compatibility, "driver", "warning", "PTX cannot be compiled at run time"),
-    (two_numbers, "driver", "note", "nvidia-smi says CUDA 12.2 and nvcc says 11.3"),
-    (skew, "driver-skew", "error", "reboot"),
-    (new_gpu, "gpu", "warning", "11.8 to 12.2"),
-    (old_gpu, "gpu", "error", "9.0 to 12.9"),
-    (stubs, "stubs", "error", "unset LD_LIBRARY_PATH"),
-    (wheel, "wheel-shadowed", "warning", "lib64/libnvJitLink.so.12 is on LD_LIBRARY_PATH"),
-    (torch_major, "pytorch", "error", "cudaenv local --for torch"),
-    (torch_minor, "pytorch", "warning", "built for CUDA 12.1"),
-    (old_clang, "clang", "warning", "cudaenv install 11.5"),
-    (clang_without_curand, "clang", "warning", "--with curand"),
-    (matlab, "matlab", "warning", "cudaenv local 10.0"),
-    (no_java, "nvvp", "note", "Java"),
-    (no_msbuild_files, "vs-integration", "warning", "-T \"cuda="),
-    (vcxproj, "stale-build", "warning", "imports CUDA 11.8.props"),
-    (shims_off_path, "shims-off-path", "warning", "cudaenv init"),
-    (no_hook, "no-hook", "warning", "cudaenv init -"),
-    (damaged_home, "damaged-home", "error", "cudaenv rehash"),
-    (lock, "lock-differs", "warning", "did not install it"),
-], ids=lambda value: value.__name__ if callable(value) else "")
-def test_findings(well, ill, build, code, severity, said):
-    commands = build(well, ill)
-    found = [finding for finding in examine(well, HOOKED if commands is None else commands)
-             if finding["code"] == code]
-    if ill:
-        assert [finding["severity"] for finding in found] == [severity]
-        assert said in found[0]["message"] + found[0]["fix"]
-    else:
-        assert found == []
 
 
 def test_a_healthy_machine_with_and_without_a_gpu(well):
@@ -290,13 +28,14 @@ def test_it_changes_nothing_even_when_the_root_is_new(well):
 
 
 def test_a_machine_with_no_cuda_at_all(bare):
-    assert "toolkit    none" in bare.out("cudaenv", "doctor")
+    said = bare.out("cudaenv", "doctor")
+    assert "toolkit    none" in said and "no CUDA compiler" in said and "Nothing is" not in said
 
 
 @pytest.mark.parametrize("body, code, said", [
-    ("exec sleep 100", "driver", "did not answer"), ("echo no luck; exit 9", "driver", "no luck"),
+    ("echo no luck; exit 9", "driver", "no luck"),
     ("echo 'Driver/library version mismatch'; exit 18", "driver-skew", "differ")])
-def test_an_nvidia_smi_that_hangs_or_fails(well, body, code, said):
+def test_an_nvidia_smi_that_fails(well, body, code, said):
     standins.driver(well, "550.54.15")
     script(well.top / "bin/nvidia-smi", body)
     [finding] = examine(well)
@@ -331,3 +70,161 @@ def test_what_the_trial_program_says_is_judged(well, printed, severities, said):
                          status=None)["findings"]
     assert [finding["severity"] for finding in findings] == severities
     assert said in findings[0]["message"]
+
+
+def test_an_nvidia_smi_that_is_slow_and_ends_with_14_is_believed(well):
+    standins.driver(well, "550.54.15")
+    script(well.top / "bin/nvidia-smi", """sleep 6; case $1 in --query*) echo 'K80, 3.7' ;;
+        *) echo 'Driver Version: 550.54.15 CUDA Version: 12.4' ;; esac; exit 14""")
+    assert [(each["code"], each["severity"]) for each in examine(well)] == [
+        ("gpu", "error"), ("driver", "note")]
+
+
+def test_a_check_that_hangs_is_a_note_and_the_others_run(well):
+    well.env["CUDAARCHS"] = "35"
+    header = write(well.system / "usr/include/cuda_runtime.h", "")
+    link(well.top / "bin/strace", shutil.which("strace"))
+    said = well.run("strace", "-fo", "/dev/null", "-P", header, "-e",
+                    "inject=%file:delay_enter=6s:when=1", "cudaenv", "doctor").stdout
+    assert "`foreign-headers` was left out: it took more than 5" in said and "sm_35" in said
+
+
+def test_compat_makes_a_newer_toolkit_work_on_a_data_centre_gpu(well):
+    ill.compat(well, "580.95.05", "L4")
+    assert [(each["code"], each["severity"]) for each in examine(well)] == [
+        ("driver-library", "note")]
+
+
+def test_all_demands_are_met_by_one_toolkit_and_an_installed_one_comes_first(well):
+    for version in ("11.8.89", "13.0.88"):
+        toolkit(well, version)
+    standins.driver(well, "535.104.05", "12.2", gpus=["7.0", "8.9"])
+    assert {each["fix"] for each in examine(well)} == {"cudaenv local 11.8"}
+
+
+def test_fixes_do_not_go_round(well):
+    standins.driver(well, "535.104.05")
+    standins.torch(well, "cuda = '12.4'")
+    for version in ("13.0.88", "12.2.140", "12.4.131"):
+        toolkit(well, version)
+    write(well.cwd / ".cuda-version", "13.0")
+    well.run("bash", "-c", examine(well)[0]["fix"])
+    [finding] = examine(well)
+    assert finding["severity"] == "warning" and finding["commands"] == []
+    assert "No toolkit fits both driver 535.104.05" in finding["message"]
+
+
+def test_what_the_project_does_not_use_is_a_note_without_a_fix(well):
+    script(well.top / "bin/clang++", "echo 14.0.6")
+    standins.matlab(well, "R2019a")
+    write(well.home / ".local/lib/python3.12/site-packages/torch/version.py", "cuda = '11.8'")
+    write(well.cwd / "app.vcxproj", '<Import Project="BuildCustomizations\\CUDA 11.8.props" />')
+    assert [(each["code"], each["severity"], each["fix"]) for each in examine(well)] == [
+        (code, "note", "") for code in ("pytorch", "matlab", "clang")]
+
+
+def test_an_unknown_matlab_is_said_to_be_unknown(well):
+    standins.matlab(well, "R2031a")
+    assert "not known which CUDA MATLAB R2031a" in examine(well)[0]["message"]
+
+
+@pytest.mark.parametrize("whose", ["the site's", "cudaenv's", "another root's"])
+def test_a_loaded_module_is_healthy(well, whose):
+    (well.cwd / ".cuda-version").unlink()
+    well.run("cudaenv", "global", "12.4")
+    top = {"the site's": well.local / "cuda-10.0", "cudaenv's": well.home_of("10.0"),
+           "another root's": well.top / "root/versions/10.0"}[whose]
+    well.run("cudaenv", "rehash", env={"CUDAENV_ROOT": well.top / "root"})
+    load = f"""export PATH={top}/bin:$PATH CUDA_HOME={top} CUDA_PATH={top} EBROOTCUDA={top} \\
+        LD_LIBRARY_PATH={top}/lib64 {'' if whose == "the site's" else f'CUDAENV_MODULE={top}'};"""
+    for setup in (load, HOOKED + load + 'eval "$(cudaenv hook bash)"; '):
+        assert [each for each in examine(well, setup) if each["severity"] != "note"] == []
+
+
+# Small builds in the manner of projects that take the pin.
+PROJECTS = {
+    "samples, make": {"Makefile": "CUDA_PATH ?= /usr/local/cuda\nNVCC := $(CUDA_PATH)/bin/nvcc\n"},
+    "samples, cmake": {"CMakeLists.txt": "project(s CUDA)\nfind_package(CUDAToolkit REQUIRED)\n"},
+    "nccl": {"Makefile": "install: all\n", "makefiles/common.mk": "CUDA_HOME ?= /usr/local/cuda\n"},
+    "nccl-tests": {"src/Makefile": "CUDA_HOME ?= /usr/local/cuda\nNVCC ?= $(CUDA_HOME)/bin/nvcc\n"},
+    "llm.c": {"Makefile": "CC ?= clang\nNVCC := $(shell which nvcc 2>/dev/null)\n", "train.py": "",
+              "requirements.txt": "torch\n"},
+    "babelstream": {"src/cuda/model.cmake": 'register_flag(CMAKE_CUDA_COMPILER "Path to nvcc")\n',
+                    "src/omp/model.cmake": "# clang --cuda-path=/opt/cuda\n"},
+    "ggml": {"CMakeLists.txt": 'if (CMAKE_CXX_COMPILER_ID MATCHES "Clang")\nendif()\n',
+             "src/metal.m": "#import <Metal/Metal.h>\n"},
+    "kokkos": {"cmake/arch.cmake": 'if(KOKKOS_CXX_COMPILER_ID STREQUAL Clang)\n'
+                                   '  set(FLAG "--cuda-gpu-arch")\nendif()\n'},
+    "cutlass": {"CUDA.cmake": 'if(CMAKE_CUDA_COMPILER_ID MATCHES "Clang")\n'
+                              '  list(APPEND FLAGS --cuda-path=${CUDA_TOOLKIT_ROOT_DIR})\nendif()'},
+    "cudarc": {"Cargo.toml": "", "build.rs": 'let variables = ["CUDA_PATH", "CUDA_ROOT"];\n'
+                                             'let roots = ["/usr/local/cuda", "/opt/cuda"];\n'},
+}
+
+
+@pytest.mark.parametrize("name", PROJECTS)
+def test_a_project_that_takes_the_pin_gets_no_warning(well, name):
+    link(well.local / "cuda", well.local / "cuda-10.0")
+    script(well.top / "bin/clang++", "echo 14.0.6")
+    standins.matlab(well, "R2019a")
+    for path, text in PROJECTS[name].items():
+        write(well.cwd / path, text)
+    assert [each for each in examine(well) if each["severity"] != "note"] == []
+
+
+def test_setting_a_build_up_again_keeps_its_options(well):
+    ill.configure(well, f"CMAKE_CUDA_COMPILER={well.local}/cuda-10.0/bin/nvcc", "WITH_MPI=ON",
+                  "CMAKE_CUDA_ARCHITECTURES=30", f"BLAS={well.local}/cuda-10.0/lib64/libcublas.so")
+    well.run("bash", "-c", examine(well)[0]["fix"])
+    cache = (well.cwd / "build/CMakeCache.txt").read_text()
+    assert "WITH_MPI" in cache and "cuda-10.0" not in cache and "ARCHITECTURES" not in cache
+
+
+@pytest.mark.parametrize("release, command", [
+    ("ID=debian\nVERSION_ID=\"13\"", "sudo apt install g++-12"), ("ID=fedora\nVERSION_ID=42", None),
+    ("ID=ubuntu\nID_LIKE=debian\nVERSION_ID=20.04", "sudo apt install g++-10"), ("ID=nixos", None),
+    ("ID=linuxmint\nID_LIKE=\"ubuntu debian\"\nVERSION_ID=12", None)])
+def test_packages_are_those_of_this_release_and_come_second(well, release, command):
+    ill.gcc_too_new(well, True)
+    write(well.system / "etc/os-release", release)
+    [finding] = examine(well)
+    assert finding["fix"] == "cudaenv host-compiler +12.1 --install"
+    assert finding["with_root"] == ([{"command": command, "root": True}] if command else [])
+
+
+@pytest.mark.real
+@pytest.mark.parametrize("name", ["zsh", "fish", "pwsh"])
+def test_a_fix_is_written_for_the_users_shell(machine, name):
+    program = provision.conda("pwsh", "powershell") / "bin/pwsh" if name == "pwsh" else name
+    project = machine.project("it's $here", "12.3")
+    (project / "below").mkdir()
+    standins.driver(machine, "440.33.01")
+    machine.env.update(CUDAARCHS="30;52;60", DOTNET_SYSTEM_GLOBALIZATION_INVARIANT="1")
+    options = {"cwd": project / "below"}
+    said = machine.run(program, "-c", "cudaenv doctor; exit 0", **options).stdout
+    fixes = [line[7:] for line in said.splitlines() if line.startswith("  fix: ")]
+    after = machine.run(program, "-c", "\n".join([*fixes, "cudaenv doctor; exit 0"]), **options)
+    assert len(fixes) >= 3 and "  fix: " not in after.stdout
+    assert (project / ".cuda-version").read_text() == "10.1\n"
+
+
+def test_the_shim_names_the_releases_that_have_an_architecture(well):
+    for flags, words in (("-gencode arch=compute_30,code=[sm_30,sm_52]", "CUDA up to 10.2 does"),
+                         ("-arch=sm_120a", "CUDA 12.8 and later does"),
+                         ("--gpu-architecture sm_99", "no known release does")):
+        result = well.run("nvcc", "-c", *flags.split())
+        assert result.stdout == "nvcc 12.4.131\n" and words in result.stderr
+    link(well.top / "bin/strace", shutil.which("strace"))
+    assert well.traced("nvcc", "-c", "-arch=sm_90a", "-o", "a_30.o").count("execve(") == 2
+
+
+def test_a_report_is_one_block_without_the_user(well):
+    well.env.update(USER="alice", CUDA_CACHE_PATH="/scratch/alice/```", MY_CUDA_TOKEN="secret",
+                    CUDAENV_MIRROR="http://bob:secret@127.0.0.1:9", CUDAARCHS="35")
+    standins.driver(well, "550.54.15", "12.4", gpus=["8.9"])
+    report = well.hooked("cudaenv doctor --report").stdout
+    assert report.startswith("````text\ncudaenv 0.") and report.endswith("\n````\n")
+    for part in ("12.4.131", "gcc 7.5.0", "550.54.15", "CUDA_HOME=~/.cudaenv/versions/12.4",
+                 "/scratch/USER/", "warning[architecture]"):
+        assert part in report
+    assert not [word for word in ("alice", "secret", os.fspath(well.home)) if word in report]

@@ -78,7 +78,7 @@ def test_a_fetched_gcc_compiles_with_the_systems_headers_and_is_shared(site):
     assert "cudaenv host-compiler +11.2 --install`" in warned and not calls.exists()
     site.run("cudaenv", "local", "--install", "--yes")
     assert "gxx_impl_linux" in calls.read_text() and "<11" in calls.read_text()
-    assert site.out("nvcc", "--run", "gcc", "-c", "a b.c").startswith("conda --sysroot=/ -idirafter")
+    assert site.out("nvcc", "--run", "gcc", "-c", "a b.c").startswith("conda --sysroot=/ -idir")
     assert site.out("nvcc", "--run", "g++", "a.o") == "15.1.0"
     standins.accept_gcc(standins.classic(site.local / "cuda-11.4", "11.4.152") / "include", 11)
     assert "already" in site.run("cudaenv", "host-compiler", "+11.4", "--install").stderr

@@ -80,7 +80,7 @@ def test_cudnn_is_matched_to_the_major(site, mirror):
     assert library.read_text() == "8.9.6 for 12"
     assert "no cuDNN 9.14 for CUDA 12" in site.fails("cudaenv", "install", "12.3",
                                                      "--with", "cudnn=9.14")
-    assert "--source conda-forge" in site.fails("cudaenv", "install", "12.3", "--with", "nccl")
+    assert "=conda-forge" in site.fails("cudaenv", "install", "12.3", "--with", "nccl")
 
 
 def test_two_variants_of_one_release(site):

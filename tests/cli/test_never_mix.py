@@ -16,7 +16,7 @@ def test_a_shim_started_by_its_path_runs_its_own_toolkit_and_warns(machine):
         result = machine.run(nvcc, **options)
         assert result.stdout == "nvcc 10.0.130\n"
         assert "runs CUDA 10.0 by its path, but 12.3 is selected" in result.stderr
-        assert "cmake --fresh" in result.stderr
+        assert "set the build up again" in result.stderr
     for pin in ("11.8", "sm_89"):
         assert pin in machine.run(nvcc, cwd=machine.project("unusable", pin)).stderr
 
@@ -93,7 +93,7 @@ def test_local_names_build_directories_of_another_toolkit(machine):
           json.dumps({"host": {"cuda": {"version": "10.1.243"}}}))
     warnings = machine.run("cudaenv", "local", "12.3").stderr
     assert warnings.count("was configured for") == 3
-    assert f"cmake --fresh -B '{machine.cwd}/out/build/old one'" in warnings
+    assert f"cmake -B '{machine.cwd}/out/build/old one'" in warnings
     assert f"{machine.cwd}/raw was configured for CUDA 10.1, not 12.3" in warnings
     assert f"meson setup --wipe {machine.cwd}/meson" in warnings
 

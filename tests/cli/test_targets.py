@@ -87,3 +87,23 @@ def test_tensorflows_cudnn_is_installed_and_pinned(machine, mirror):
     assert "install 12.3+cudnn8.9`" in machine.fails("cudaenv", "local", "--for", "tensorflow=2.16")
     machine.run("cudaenv", "local", "--for", "tensorflow=2.16", "--install", "--yes")
     assert (machine.cwd / ".cuda-version").read_text() == "12.3+cudnn8.9\n"
+
+
+@pytest.mark.parametrize("files, outcome", [
+    ({"pixi.toml": '[dependencies]\ncuda-version = ">=12.0,<12.5"'}, "12.4"),
+    ({"environment.yml": "- cudatoolkit>=11.3,<11.8", "requirements.txt": "cupy-cuda11x"}, "11.7"),
+    ({"environment.yml": "- cuda-version>=12.6,<13", "Dockerfile": "FROM nvidia/cuda:12.3"},
+     "disagree"),
+    ({"environment.yml": "- cuda-version>=12.4\n- pip:\n  - torch==2.1.0"}, "disagree"),
+    ({"environment.yml": "- pytorch-cuda=12.1\n- cuda-version=12.6"}, "12.1"),
+    ({"requirements.txt": "-i https://wheels.example/whl/cpu\ntorch==2.6.0"}, "says which"),
+    ({"requirements.txt": "-r more/gpu.txt", "more/gpu.txt": "-r gpu.txt\ntorch==2.6.0"}, "12.4"),
+    ({"requirements.txt": "torch==2.1.0+cu121; sys_platform == 'linux'\n"
+                          "torch==2.1.0+cu118; sys_platform == 'win32'"}, "12.1"),
+    ({"pyproject.toml": '[project.optional-dependencies]\na = ["cupy-cuda11x"]',
+      "Dockerfile": "FROM nvidia/cuda:12.6.0\nRUN <<EOF\nFROM nvidia/cuda:11.0\nEOF"}, "12.6")])
+def test_ranges_alternatives_and_includes(box, files, outcome):
+    for name, text in files.items():
+        write(box.cwd / name, text)
+    result = box.run("cudaenv", "latest", "--known", "--for", "project", status=None)
+    assert result.stdout == f"{outcome}\n" if outcome[0] == "1" else outcome in result.stderr

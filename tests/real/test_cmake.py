@@ -60,6 +60,6 @@ def test_the_file_for_ides(hooked, cmake, body):
 
     hooked.write(".cuda-version", "12.9")
     stopped = " ".join(box.run("cmake", "--build", "b", status=2).stderr.split())
-    assert "CUDA 12.9 is selected" in stopped and "cmake --fresh" in stopped
+    assert "CUDA 12.9 is selected" in stopped and "set the build up again" in stopped
     hooked.write(".cuda-version", "11.8")
     assert "CUDA 11.8 is not installed" in box.run(*configure, status=1).stderr

@@ -22,7 +22,7 @@ def test_new_glibc(box, version, suite):
     box.env.update(CUDAENV_SEARCH_PATH=toolkit, CUDAENV_SYSROOT=None)
     box.run("cudaenv", "local", version)
     # 13.0 takes sinpi from glibc, and only the headers are new here.
-    write(box.cwd / "k.cu", SOURCE.replace("sinpi(0.5 *", "(1.0 *") if version == "13.0" else SOURCE)
+    write(box.cwd / "k.cu", SOURCE.replace("sinpi(0.5", "(1.0") if version == "13.0" else SOURCE)
     write(box.cwd / "CMakeLists.txt",
           "cmake_minimum_required(VERSION 3.18)\nproject(p CUDA)\nadd_executable(k k.cu)")
 

@@ -123,7 +123,7 @@ class Mirror:
                 other: {**entry, "sha256": "a" * 64} for other in others}}
         write(self.manifest(label), json.dumps(manifest))
 
-    def release(self, label, version, **options):
+    def release(self, label, version, more=(), **options):
         """A stand-in release with a component of each profile, and the driver."""
         names = ("cuda_nvcc", "cuda_cudart", "libcublas", "cuda_gdb", "nsight_compute",
                  "nvidia_driver")
@@ -137,13 +137,14 @@ class Mirror:
         standins.tool(gdb / "bin/cuda-gdb", version)
         standins.tool(nsight / "nsight-compute/2024.1/ncu", version)
         write(driver / "lib/libcuda.so.1", "driver")
-        self.publish(label, trees, **options)
+        self.publish(label, trees + [self.tree(name, version) for name in more], **options)
 
     def cudnn(self, label, *majors):
         variants = {}
         for major in majors:
             tree = self.tree("cudnn", f"{label}.7_cuda{major}")
             write(tree / "lib/libcudnn.so", f"{label} for {major}")
+            write(tree / f"lib/libcudnn.so.{label[0]}", "")
             write(tree / "include/cudnn_version.h", version_header("CUDNN", label, "PATCHLEVEL"))
             variants[f"cuda{major}"] = self.pack(tree, "cudnn")
         write(self.manifest(label, "cudnn"),

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "core/environment.hpp"
-#include "core/quoting.hpp"
+#include "platform/quoting.hpp"
 #include "support/catch.hpp"
 
 namespace cudaenv::test {

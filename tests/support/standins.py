@@ -44,12 +44,12 @@ def gcc(directory, version, suffix="", prefix=""):
     return script(directory / f"{prefix}g++{suffix}", f"echo {version}")
 
 
-def driver(box, version, cuda=None, gpus=()):
+def driver(box, version, cuda=None, gpus=(), name=None):
     """The kernel's file, and with `cuda` an nvidia-smi too."""
     write(box.system / "proc/driver/nvidia/version",
           f"NVRM version: NVIDIA UNIX x86_64 Kernel Module  {version}  Mon Sep 12 2022\n")
     if cuda:
-        listing = "".join(f"Card {capability}, {capability}\\n" for capability in gpus)
+        listing = "".join(f"{name or 'Card ' + each}, {each}\\n" for each in gpus)
         script(box.top / "bin/nvidia-smi", f"""case $1 in --query*) printf '{listing}' ;;
             *) echo '| NVIDIA-SMI {version} Driver Version: {version} CUDA Version: {cuda} |'
             esac""")

@@ -67,9 +67,8 @@ int run(App& app, const Arguments& arguments) {
   for (const auto& path : arguments.operands) inspection.add(path);
   Findings findings = inspection.findings();
   if (resolution.error) {
-    findings.push_back({"not-installed", Severity::note,
-                        cat("nothing is compared with the selection: ", resolution.error->what()),
-                        ""});
+    findings.push_back({Code::not_installed, Severity::note,
+                        cat("nothing is compared with the selection: ", resolution.error->what())});
   }
   const int status = settle(app, findings);
   (arguments.has("json") ? print_json : print_text)(inspection.files(), findings);

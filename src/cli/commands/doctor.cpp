@@ -1,8 +1,9 @@
+#include "cli/bug_report.hpp"
 #include "cli/commands/all.hpp"
 #include "cli/findings.hpp"
 #include "cli/trial.hpp"
 #include "core/log.hpp"
-#include "core/quoting.hpp"
+#include "core/probing.hpp"
 #include "core/tools.hpp"
 #include "doctor/host_compiler.hpp"
 
@@ -21,9 +22,11 @@ Strings picture(const Examination& seen) {
                                        " (", seen.toolkit->origin, ")")
                                  : "none"});
   if (seen.toolkit) {
-    rows.push_back({"host compiler", examine_host_compiler(seen.context, seen.index, *seen.toolkit,
-                                                           seen.is_selected())
-                                         .description});
+    rows.push_back({"host compiler", if_readable([&] {
+                      return examine_host_compiler(seen.context, seen.index, *seen.toolkit,
+                                                   seen.is_selected())
+                          .description;
+                    })});
   }
   rows.push_back(
       {"driver",
@@ -38,32 +41,37 @@ Strings picture(const Examination& seen) {
   return align(rows);
 }
 
-void print_text(const Examination& seen, const Findings& findings) {
+Strings text_of(const Examination& seen, const Findings& findings) {
   Strings rows = picture(seen);
   append(rows, rows_of(findings));
   if (findings.empty()) rows.emplace_back("\nNothing is wrong.");
-  print(log::printable(join(rows, "\n")) + "\n");
+  return rows;
 }
 
 int run(App& app, const Arguments& arguments) {
+  if (arguments.has("json") && arguments.has("report")) {
+    throw usage_error(command_named("doctor"), "give `--json` or `--report`, not both");
+  }
   const auto broken = app.tolerate_broken_settings();
-  const Examination seen(app.context(), app.refresh_options(), app.settings().library_rule());
+  const auto seen =
+      std::make_shared<const Examination>(app.context(), app.refresh_options(), app.settings());
   Findings findings = run_checks(seen);
   if (broken) {
-    findings.push_back({"bad-settings", Severity::error, broken->what(),
-                        cat("$EDITOR ", pasteable(app.root().config_file()))});
+    findings.push_back({Code::bad_settings, Severity::error, broken->what(),
+                        broken->fix().empty() ? to_say("Mend that file.") : broken->fix()});
   }
-  if (seen.index.fault) {
-    findings.push_back(
-        {"damaged-home", Severity::error, seen.index.fault->what(), "cudaenv rehash"});
+  if (const auto& fault = seen->index.fault) {
+    findings.push_back({Code::damaged_home, Severity::error, fault->what(),
+                        fault->fix().empty() ? to_run_cudaenv("rehash") : fault->fix()});
   }
-  if (arguments.has("compile") && !seen.resolution.error) add_trial(app, seen, findings);
+  if (arguments.has("compile") && !seen->resolution.error) add_trial(app, *seen, findings);
   const int status = settle(app, findings);
-
   if (arguments.has("json")) {
     print(Json::object({{"findings", json_of(findings)}}).dump());
+  } else if (arguments.has("report")) {
+    print(bug_report(text_of(*seen, findings), app.release(), app.context()));
   } else {
-    print_text(seen, findings);
+    print(log::printable(join(text_of(*seen, findings), "\n")) + "\n");
   }
   return status;
 }
@@ -77,9 +85,10 @@ Command doctor_command() {
       .details =
           "It judges the environment that it is started in, and changes nothing. The exit status "
           "is 1 only if it finds an error.",
-      .examples = {"cudaenv doctor", "cudaenv doctor --compile", "cudaenv doctor --json"},
+      .examples = {"cudaenv doctor", "cudaenv doctor --compile", "cudaenv doctor --report"},
       .flags = {{"compile", "also build a small kernel, and run it if there is a GPU"},
-                {"json", "print the findings as JSON"}},
+                {"json", "print the findings as JSON"},
+                {"report", "print a Markdown block for a bug report, without your name"}},
       .run = run,
   };
 }

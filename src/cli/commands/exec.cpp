@@ -33,7 +33,7 @@ int run(App& app, const Arguments& arguments) {
   if (!program && has(all_tools(index), command.front())) {
     program = real_tool(command.front(), resolution, app.context(), index);
   }
-  if (!program) throw Error(cat("`", command.front(), "` is not on PATH"), {}, Error::not_found);
+  if (!program) throw Error(cat("`", command.front(), "` is not on PATH"), "", Error::not_found);
   replace_process({*program, command, variables});
 }
 

@@ -42,14 +42,28 @@ const Entry* provide_gcc(App& app, const Arguments& arguments, const Selection& 
                          const Entry& entry) {
   if (on_windows) {
     throw Error("on Windows nvcc needs Visual Studio, which cudaenv cannot install",
-                "run `cudaenv doctor`");
+                to_run_cudaenv("doctor"));
   }
-  const Version limit = missing_gcc(entry, app.context(), app.index());
-  if (limit.empty()) {
+  const std::string name = entry.plain_name();
+  const Version missing = missing_gcc(entry, app.context(), app.index());
+  const Version older =
+      examine_host_compiler(app.context(), app.index(), entry, true).older_than_clash;
+  const auto older_gcc = [&] {
+    return CompilerFinder(app.context(), app.index().compilers).best_within(older);
+  };
+  if (missing.empty() && older.empty()) {
     log::info(cat("CUDA ", entry.name, " has a host compiler already"));
     return &entry;
   }
-  install_gcc(app, arguments, entry, limit);
+  if (older.empty() || !older_gcc()) {
+    install_gcc(app, arguments, entry, older.empty() ? missing : older);
+  }
+  // nvcc allows the one that fails, so cudaenv would not pass over it by itself.
+  if (!older.empty()) {
+    check_owner(app.root());
+    write_compiler_choice(app.root(), name, older_gcc());
+    app.update();
+  }
   try_kernel(app, selection);
   return app.resolve(selection).require();
 }
@@ -86,7 +100,7 @@ int run(App& app, const Arguments& arguments) {
   if (arguments.has("install")) entry = provide_gcc(app, arguments, resolution.selection, *entry);
   const HostCompilerReport report = examine_host_compiler(app.context(), app.index(), *entry, true);
   if (!changes) print_lines({report.description});
-  if (report.finding) log::warn(report.finding->message, cat("run `", report.finding->fix, "`"));
+  if (report.finding) log::warn(Error(report.finding->message, report.finding->fix));
   return 0;
 }
 

@@ -62,7 +62,7 @@ int run(App& app, const Arguments& arguments) {
     const Entry* toolkit = app.index().find(asked.request.without_add_ons());
     const bool is_named = asked.request.kind == Request::Kind::name && toolkit != nullptr;
     install_archive(app, arguments, app.context().absolute_path(*file),
-                    is_named ? toolkit->version : asked.request.number);
+                    is_named ? toolkit->version : asked.request.number, asked.request.add_ons);
     if (asked.request.add_ons.empty()) return 0;
     Arguments rest = arguments;
     rest.flags.erase("force");  // which was for the archive

@@ -43,7 +43,12 @@ int run(App& app, const Arguments& arguments) {
   if (!choice) return 0;
   follow_up(app, *choice);
   if (choice->entry != nullptr) {
-    const Warnings stale = stale_build_directories(directory, *choice->entry, app.index());
+    Warnings stale = stale_build_directories(directory, *choice->entry, app.index());
+    const Selection pin{choice->request, Selection::Source::pin, join_path(directory, pin_name)};
+    if (const auto off =
+            choice->got.empty() ? std::nullopt : off_the_lock({pin, choice->entry}, app.index())) {
+      stale.push_back(*off);
+    }
     app.refuse_if_strict(stale);
     log::warn(stale);
   }

@@ -46,7 +46,7 @@ Registration choose(App& app, const std::string& typed) {
 
 /// Removes the home, and the add-ons that no other home has.
 void remove_add_ons(App& app, const Arguments& arguments, const Request& request) {
-  const Entry* found = app.index().find(request);
+  const Entry* found = app.index(request).find(request);
   if (found == nullptr) {
     throw Error(cat("CUDA ", request.str(), " is not installed"),
                 "`cudaenv prune` removes add-ons that no home has");

@@ -6,28 +6,34 @@
 // clang-format off
 #define CUDAENV_MACHINE_CHECKS(X) \
   X(selection) \
+  X(no_toolkit) \
   X(bad_variable) \
   X(driver_skew) \
+  X(driver_library) \
   X(stubs) \
   X(wheel_shadowed) \
   X(lock)
+
 #define CUDAENV_TOOLKIT_CHECKS(X) \
   X(setup) \
   X(damaged_home) \
   X(shadowed) \
+  X(other_variables) \
   X(mixed_toolkit) \
   X(foreign_headers) \
   X(libraries) \
+  X(newer_soname) \
+  X(extensions) \
   X(stale_build) \
   X(hard_coded) \
+  X(sudo) \
   X(ccache) \
   X(host_compiler) \
   X(glibc) \
+  X(demands) \
   X(driver) \
-  X(gpu) \
-  X(pytorch) \
+  X(architectures) \
   X(clang) \
-  X(matlab) \
   X(nvvp) \
   X(vs_integration)
 // clang-format on

@@ -34,9 +34,9 @@ void check_bad_variable(const Examination& seen, Findings& findings) {
     }
     const std::string fault = fault_in(value, variables.get("CUDA_HOME"), seen);
     if (fault.empty()) continue;
-    findings.push_back({"bad-variable", Severity::warning,
+    findings.push_back({Code::bad_variable, Severity::warning,
                         cat(name, " is `", value, "`, which ", fault),
-                        seen.is_selected() ? seen.environment_command() : cat("unset ", name)});
+                        seen.is_selected() ? seen.to_activate() : to_set(name, std::nullopt)});
   }
 }
 

@@ -23,10 +23,10 @@ void check_ccache(const Examination& seen, Findings& findings) {
     if (is_absolute(file)) configuration += read_or_empty(file);
   }
   if (contains(configuration, "%compiler%")) return;
-  findings.push_back({"ccache", Severity::warning,
+  findings.push_back({Code::ccache, Severity::warning,
                       "without the hook, ccache sees one nvcc for all toolkits, and after a change "
                       "of pin returns the old one's objects",
-                      "ccache --set-config 'compiler_check=%compiler% --version'"});
+                      to_run({"ccache", "--set-config", "compiler_check=%compiler% --version"})});
 }
 
 }  // namespace cudaenv

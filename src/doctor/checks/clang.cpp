@@ -1,30 +1,24 @@
-// clang cannot compile CUDA with this toolkit.
+// clang cannot compile CUDA without cuRAND's headers.
 #include "doctor/checks/all.hpp"
-#include "probe/applications.hpp"
-#include "probe/targets.hpp"
+#include "doctor/demands.hpp"
 
 namespace cudaenv {
 
 void check_clang(const Examination& seen, Findings& findings) {
-  const auto version = find_clang(seen.context);
-  if (!version) return;
-  const Target clang = clang_target(*version);
-  if (const Verdict verdict = clang.fit(seen.toolkit->version);
-      verdict.severity != Severity::fine) {
-    findings.push_back(
-        {"clang", verdict.severity, cat("if you compile CUDA with clang: ", verdict.reason),
-         known_fits({clang}).empty() ? "sudo apt install clang"
-                                     : seen.switch_command(newest_known_fit({clang}, {}))});
-  }
-  if (seen.file(join_path("include", clang.header))) return;
-  findings.push_back(
-      {"clang", Severity::warning,
-       cat("if you compile CUDA with clang: it needs cuRAND's headers, which CUDA ",
-           seen.toolkit->name, " lacks"),
-       cat("cudaenv install ",
-           seen.toolkit->standing == Standing::installed ? seen.toolkit->name
-                                                         : seen.toolkit->version.series().str(),
-           " --with curand")});
+  const auto clang = clang_of(seen);
+  if (!clang || seen.file(join_path("include", clang_target(clang->version).header))) return;
+  const Entry& toolkit = *seen.toolkit;
+  const bool is_ours = toolkit.standing == Standing::installed;
+  const std::string name = cat(toolkit.version.series().str(), "-curand");
+  // A toolkit that cudaenv did not install cannot grow, and would still win a tie by a newer nvcc.
+  const Fix fix = is_ours ? to_run_cudaenv("install", {toolkit.plain_name(), "--with", "curand"})
+                          : to_run_cudaenv("install", {toolkit.version.series().str(), "--with",
+                                                       "curand", "--name", name}) +
+                                seen.to_select(by_name(name));
+  findings.push_back({Code::clang, clang->is_used ? Severity::warning : Severity::note,
+                      cat(clang->is_used ? "clang" : "if you compile CUDA with clang: it",
+                          " needs cuRAND's headers, which CUDA ", toolkit.name, " lacks"),
+                      clang->is_used ? fix : Fix{}});
 }
 
 }  // namespace cudaenv

@@ -25,9 +25,8 @@ void check_damaged_home(const Examination& seen, Findings& findings) {
                          : with_shims_checked({.entry = seen.toolkit}, seen.index).error;
   if (!error) return;
   const bool is_noexec = missing == parts.end() && has_shims(*seen.toolkit, seen.index.root);
-  findings.push_back({"damaged-home", Severity::error,
-                      cat(error->what(), is_noexec ? "\n" + error->hint() : ""),
-                      is_noexec ? "export CUDAENV_ROOT=DIRECTORY" : "cudaenv rehash"});
+  findings.push_back({Code::damaged_home, Severity::error, error->what(),
+                      is_noexec ? error->fix() : to_run_cudaenv("rehash")});
 }
 
 }  // namespace cudaenv

@@ -9,15 +9,24 @@ void check_driver_skew(const Examination& seen, Findings& findings) {
                       driver.library_version != driver.spelled;
   if (differ || contains(driver.trouble, "version mismatch")) {
     findings.push_back(
-        {"driver-skew", Severity::error,
+        {Code::driver_skew, Severity::error,
          cat("the kernel's NVIDIA module (", driver.spelled, ") and the driver's libraries",
              differ ? cat(" (", driver.library_version, ")") : "",
              " differ, so no CUDA program can run"),
-         "sudo reboot"});
+         to_run_as_root({"reboot"})});
+  } else if (driver.is_slow) {
+    findings.push_back({Code::driver, Severity::note,
+                        cat("the GPUs are left out, because nvidia-smi was given up: ",
+                            driver.trouble, ". It is slow without persistence mode"),
+                        to_run_as_root(words("nvidia-smi -pm 1"))});
+  } else if (driver.has_bad_inforom) {
+    findings.push_back({Code::driver, Severity::note,
+                        "nvidia-smi says that a GPU's infoROM is corrupt. Programs still run"});
   } else if (!driver.trouble.empty()) {
     // With no module loaded this may be a build machine that merely has the driver's tools.
-    findings.push_back({"driver", driver.spelled.empty() ? Severity::note : Severity::warning,
-                        cat("nvidia-smi failed: ", driver.trouble), "sudo dmesg | grep NVRM"});
+    findings.push_back({Code::driver, driver.spelled.empty() ? Severity::note : Severity::warning,
+                        cat("nvidia-smi failed: ", driver.trouble),
+                        to_say("Look for NVRM in the kernel's log, which tells why.")});
   }
 }
 

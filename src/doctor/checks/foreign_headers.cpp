@@ -3,6 +3,7 @@
 
 #include "core/probing.hpp"
 #include "doctor/checks/all.hpp"
+#include "probe/packages.hpp"
 
 namespace cudaenv {
 
@@ -18,18 +19,20 @@ void check_foreign_headers(const Examination& seen, Findings& findings) {
     std::erase_if(foreign, std::not_fn(is_foreign));
     if (foreign.empty()) continue;
     findings.push_back(
-        {"foreign-headers", Severity::error,
+        {Code::foreign_headers, Severity::error,
          cat(name, " has ", join(foreign, " and "),
              ", whose CUDA headers g++ and clang prefer to those of ", seen.toolkit->name),
-         removal_command(name, foreign, variables)});
+         seen.to_remove(name, foreign)});
   }
   if (const std::string system = seen.context.system_path("/usr/include"); is_foreign(system)) {
-    findings.push_back({"foreign-headers", Severity::warning,
-                        cat(system,
-                            " has the distribution's CUDA headers: clang prefers them, and nvcc "
-                            "takes any that CUDA ",
-                            seen.toolkit->name, " lacks"),
-                        "sudo apt remove nvidia-cuda-dev"});
+    const Fix removal = to_remove_cuda_headers(seen.context);
+    findings.push_back(
+        {Code::foreign_headers, Severity::warning,
+         cat(system,
+             " has the distribution's CUDA headers: clang prefers them, and nvcc "
+             "takes any that CUDA ",
+             seen.toolkit->name, " lacks"),
+         removal.empty() ? to_say("Have the package that owns them removed.") : removal});
   }
 }
 

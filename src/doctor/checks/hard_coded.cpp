@@ -3,9 +3,7 @@
 
 #include <map>
 #include "core/probing.hpp"
-#include "core/quoting.hpp"
 #include "doctor/checks/all.hpp"
-#include "probe/project_walk.hpp"
 #include "probe/spelled_paths.hpp"
 
 namespace cudaenv {
@@ -24,10 +22,7 @@ Strings variables_of_pin(const Examination& seen) {
 }  // namespace
 
 void check_hard_coded(const Examination& seen, Findings& findings) {
-  if (on_windows || !seen.is_selected() || seen.project().empty() ||
-      seen.project() == seen.context.user_home()) {
-    return;
-  }
+  if (on_windows || !seen.is_selected()) return;
   const Strings variables = variables_of_pin(seen);
   Strings toolkits;
   for (const auto& entry : seen.index.entries) append(toolkits, entry.own_roots.items());
@@ -41,36 +36,28 @@ void check_hard_coded(const Examination& seen, Findings& findings) {
   };
 
   // By whether `--isolate` cures them, the places and the fix for the first.
-  std::map<bool, std::pair<Strings, std::string>> groups;
-  walk_project(seen.project(), [&](const std::string& directory,
-                                   std::vector<DirectoryEntry>& entries) {
-    for (const auto& [name, type] : entries) {
-      const std::string command = build_command_for(name);
-      if (command.empty() || type == FileType::directory) continue;
-      const std::string path = join_path(directory, name);
-      for (const auto& spelled : spelled_paths(name, readable_text(path), toolkits, variables)) {
-        if (is_selected(spelled)) continue;
-        const bool is_curable = spelled.directory == "/usr/local/cuda";
-        const std::string line = std::to_string(spelled.line);
-        auto& [places, fix] = groups[is_curable];
-        places.push_back(cat(below(seen.project(), path).value_or(path), ":", line,
-                             is_curable ? "" : cat(" (", spelled.directory, ")")));
-        if (fix.empty()) {
-          fix = is_curable ? cat("cudaenv exec --isolate ", command)
-                           : cat("$EDITOR +", line, " ", pasteable(path));
-        }
-      }
+  std::map<bool, std::pair<Strings, Fix>> groups;
+  for (const auto& path : seen.traits().build_files) {
+    for (const auto& spelled :
+         spelled_paths(base_name(path), readable_text(path), toolkits, variables)) {
+      if (is_selected(spelled)) continue;
+      const bool is_curable = spelled.directory == "/usr/local/cuda";
+      auto& [places, fix] = groups[is_curable];
+      places.push_back(cat(below(seen.project(), path).value_or(path), ":",
+                           std::to_string(spelled.line),
+                           is_curable ? "" : cat(" (", spelled.directory, ")")));
+      if (!fix.empty()) continue;
+      fix = is_curable ? to_run_cudaenv("exec --isolate", build_command_for(base_name(path)))
+                       : to_say(
+                             "Write $CUDA_HOME there. `cudaenv exec --isolate` would only hide "
+                             "that toolkit.");
     }
-    return true;
-  });
+  }
   for (const auto& [is_curable, group] : groups) {
-    findings.push_back({"hard-coded", Severity::warning,
+    findings.push_back({Code::hard_coded, Severity::warning,
                         cat("the build spells out ",
                             is_curable ? "/usr/local/cuda, which is not" : "a toolkit other than",
-                            " CUDA ", seen.toolkit->name, ", at ", some_of(group.first),
-                            is_curable ? ""
-                                       : "\nWrite $CUDA_HOME there. `cudaenv exec --isolate` would "
-                                         "only hide that toolkit."),
+                            " CUDA ", seen.toolkit->name, ", at ", some_of(group.first)),
                         group.second});
   }
 }

@@ -1,14 +1,62 @@
-// nvcc would refuse the host compiler that it gets.
+// nvcc would refuse the host compiler that it gets, or fail with it.
 #include "doctor/host_compiler.hpp"
 #include "doctor/checks/all.hpp"
 
 namespace cudaenv {
+namespace {
+
+/// The compilers that the project's build tools pass to nvcc.
+std::vector<NamedCompiler> named_by_builds(const Examination& seen) {
+  const Variables& variables = seen.context.variables;
+  std::vector<NamedCompiler> found;
+  if (const std::string named = variables.get("CUDAHOSTCXX"); !named.empty()) {
+    found.push_back({named, "set by CUDAHOSTCXX", to_set("CUDAHOSTCXX", std::nullopt)});
+  }
+  for (const char* name : {"CUDAFLAGS", "NVCCFLAGS"}) {
+    if (auto named = compiler_in_flags(name, variables)) found.push_back(std::move(*named));
+  }
+  for (const auto& cache : seen.traits().caches) {
+    const std::string reason = cat("set in the CMake cache of ", cache.directory());
+    for (const char* key : {"CMAKE_CUDA_HOST_COMPILER", "CUDA_HOST_COMPILER"}) {
+      if (cache[key].empty() || cache[key].ends_with("NOTFOUND")) continue;
+      // FindCUDA would set its own again, to the C compiler.
+      found.push_back({cache[key], reason, cache.to_forget({key})});
+      if (!std::string_view(key).starts_with("CMAKE")) {
+        found.back().undo.steps.back().words.push_back(cat("-D", key, "="));
+      }
+    }
+    if (auto named = compiler_in_flags(
+            "CMAKE_CUDA_FLAGS", Variables({"CMAKE_CUDA_FLAGS=" + cache["CMAKE_CUDA_FLAGS"]}))) {
+      const Strings& rest = named->undo.steps.front().words;
+      Fix undo = cache.to_forget({});
+      undo.steps.back().words.push_back(
+          cat("-DCMAKE_CUDA_FLAGS=", rest.size() > 1 ? rest.back() : ""));
+      found.push_back({named->name, reason, undo});
+    }
+  }
+  if (seen.traits().compiles_with_rust_cc) {
+    const Strings cxx = words(variables.get("CXX"));
+    found.push_back({cxx.empty() ? "c++" : cxx.back(),
+                     "passed by Rust's cc, which takes it from CXX",
+                     {},
+                     "CXX"});
+  }
+  return found;
+}
+
+}  // namespace
 
 void check_host_compiler(const Examination& seen, Findings& findings) {
-  if (auto finding =
-          examine_host_compiler(seen.context, seen.index, *seen.toolkit, seen.is_selected())
-              .finding) {
-    findings.push_back(std::move(*finding));
+  const auto add = [&](const std::optional<NamedCompiler>& named) {
+    if (auto finding = examine_host_compiler(seen.context, seen.index, *seen.toolkit,
+                                             seen.is_selected(), named)
+                           .finding) {
+      findings.push_back(std::move(*finding));
+    }
+  };
+  add(std::nullopt);
+  for (const auto& named : on_windows ? std::vector<NamedCompiler>{} : named_by_builds(seen)) {
+    add(named);
   }
 }
 

@@ -14,13 +14,12 @@ void check_libraries(const Examination& seen, Findings& findings) {
                   [&](const LeftOut& each) { return each.needs_neighbour != needs_neighbour; });
     if (some.empty()) continue;
     findings.push_back(
-        {"libraries-left-out", Severity::note,
+        {Code::libraries_left_out, Severity::note,
          cat(describe_left_out(some),
              needs_neighbour
                  ? "\nA program finds such a library by a run path to the toolkit's own directory."
                  : "\nA program of your own that needs one finds it by a run path, or under "
-                   "CUDAENV_LIBRARY_PATH=always."),
-         ""});
+                   "CUDAENV_LIBRARY_PATH=always.")});
   }
 }
 

@@ -8,26 +8,28 @@ namespace cudaenv {
 void check_lock(const Examination& seen, Findings& findings) {
   if (seen.resolution.selection.source != Selection::Source::pin) return;
   const std::string path = join_path(seen.project(), lock_name);
-  const auto report = [&](const std::string& message, const std::string& fix) {
-    findings.push_back({"lock-differs", Severity::warning, message, fix});
+  const auto report = [&](const std::string& message, const Fix& fix) {
+    findings.push_back({Code::lock_differs, Severity::warning, message, fix});
   };
   try {
     const auto lock = read_lock(path);
     if (!lock || !seen.toolkit) return;
     if (const auto off = off_the_lock(seen.resolution, seen.index)) {
-      report(off->what(), command_in(*off));
+      report(off->what(), off->fix());
       return;
     }
     const auto record = read_record(seen.toolkit->toolkit);
+    const Components locked =
+        record ? lock->recipe_for(record->platform, path).components : Components{};
     const Strings clashes =
-        record
-            ? differences(lock->recipe_for(record->platform, path).components, record->components)
-            : Strings{"cudaenv did not install it"};
+        record ? differences(locked, record->components) : Strings{"cudaenv did not install it"};
     if (clashes.empty()) return;
     report(cat("CUDA ", seen.toolkit->name, " differs from ", path, ": ", join(clashes, "; ")),
-           "cudaenv install");
+           to_run_cudaenv(record && without(locked, record->components).size() < clashes.size()
+                              ? "install --force"
+                              : "install"));
   } catch (const Error& error) {
-    report(error.what(), "git checkout cuda.lock");
+    report(error.what(), error.fix());
   }
 }
 

@@ -40,6 +40,7 @@ void check_mixed_toolkit(const Examination& seen, Findings& findings) {
     add("runtime", *library, runtime_version(*library));
   }
   const bool is_broken = is_mixed;
+  std::string loaded_from;
 
   // Programs load the first library of their soname, which all minors of a major share.
   const std::string soname = series[0] >= 12   ? std::to_string(series[0])
@@ -48,16 +49,21 @@ void check_mixed_toolkit(const Examination& seen, Findings& findings) {
   for (const auto& directory : split_list(seen.context.variables.get("LD_LIBRARY_PATH"))) {
     const auto library = real_path(join_path(directory, "libcudart.so." + soname));
     if (!library) continue;
+    loaded_from = directory;
     add("runtime on LD_LIBRARY_PATH", *library, runtime_version(*library));
     break;
   }
   if (!is_mixed) return;
-  findings.push_back({"mixed-toolkit", Severity::error,
+  // By its own name, since the broken toolkit may have the newer nvcc.
+  const Request whole = by_name(cat(series.str(), "-whole"));
+  findings.push_back({Code::mixed_toolkit, Severity::error,
                       cat("the parts of CUDA ", seen.toolkit->name,
                           " come from different releases:\n", join(parts, "\n")),
-                      is_broken ? cat("cudaenv install --force ", series.str(), " && ",
-                                      seen.select_command(series.str()))
-                                : seen.environment_command()});
+                      !is_broken ? seen.to_remove("LD_LIBRARY_PATH", {loaded_from})
+                      : seen.toolkit->standing == Standing::installed
+                          ? to_run_cudaenv("install --force", {seen.toolkit->plain_name()})
+                          : to_run_cudaenv("install", {series.str(), "--name", whole.name}) +
+                                seen.to_select(whole)});
 }
 
 }  // namespace cudaenv

@@ -2,6 +2,7 @@
 #include "core/system_tool.hpp"
 #include "doctor/checks/all.hpp"
 #include "platform/files.hpp"
+#include "probe/packages.hpp"
 
 namespace cudaenv {
 
@@ -12,9 +13,11 @@ void check_nvvp(const Examination& seen, Findings& findings) {
       (!variables.get("JAVA_HOME").empty() && is_directory(variables.get("JAVA_HOME")))) {
     return;
   }
-  findings.push_back({"nvvp", Severity::note,
-                      "the Visual Profiler, nvvp, needs a Java 8 runtime, and there is none",
-                      "sudo apt install openjdk-8-jre"});
+  const Fix java = to_install(Package::java_8, seen.context);
+  findings.push_back(
+      {Code::nvvp, Severity::note,
+       "the Visual Profiler, nvvp, needs a Java 8 runtime, and there is none",
+       java.empty() ? to_say("Unpack one anywhere, and set JAVA_HOME to it.") : java});
 }
 
 }  // namespace cudaenv

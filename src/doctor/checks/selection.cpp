@@ -4,19 +4,25 @@
 namespace cudaenv {
 
 void check_selection(const Examination& seen, Findings& findings) {
-  for (const auto& warning : seen.resolution.warnings) {
+  const Resolution& resolution = seen.resolution;
+  for (const auto& warning : resolution.warnings) {
     const bool is_pin = std::string_view(warning.what()).starts_with("skipped");
-    findings.push_back({is_pin ? "skipped-pin" : "unreadable", Severity::warning, warning.what(),
-                        "cudaenv local VERSION"});
+    findings.push_back(
+        {is_pin ? Code::skipped_pin : Code::unreadable, Severity::warning, warning.what(),
+         to_say(is_pin ? "Move the project to a directory of your own."
+                       : "Have that toolkit made readable, or pin the one that is used.")});
   }
-  if (!seen.resolution.error) return;
-  const std::string message = seen.resolution.error->what();
-  if (seen.resolution.is_unreadable()) {
-    findings.push_back({"bad-selection", Severity::error, message, "cudaenv local VERSION"});
-  } else {
-    findings.push_back({"not-installed", Severity::error, message,
-                        cat("cudaenv install ", seen.resolution.selection.request.str())});
+  if (resolution.yields_to && !resolution.selection.is_system()) {
+    findings.push_back({Code::shadowed, Severity::note,
+                        cat("the global selection gives way to ", *resolution.yields_to,
+                            ", which was put on PATH after it")});
   }
+  if (!resolution.error) return;
+  const Error& error = *resolution.error;
+  findings.push_back(
+      {resolution.is_unreadable() ? Code::bad_selection : Code::not_installed, Severity::error,
+       error.what(),
+       error.fix().empty() ? to_say("Make that file readable, or remove it.") : error.fix()});
 }
 
 }  // namespace cudaenv

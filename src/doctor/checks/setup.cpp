@@ -10,15 +10,15 @@ void check_setup(const Examination& seen, Findings& findings) {
   const Variables& variables = seen.context.variables;
   if (!seen.index.is_on_path(variables)) {
     findings.push_back(
-        {"shims-off-path", Severity::warning,
+        {Code::shims_off_path, Severity::warning,
          "cudaenv's shims are not on PATH, so only `cudaenv exec` uses the selected toolkit",
-         "cudaenv init --install"});
+         to_run_cudaenv("init --install") + seen.to_activate()});
   } else if (!same_file(variables.get("CUDA_HOME"), seen.index.home(seen.toolkit->name)) &&
              !variables.find(undo_variable)) {
     findings.push_back(
-        {"no-hook", Severity::warning,
+        {Code::no_hook, Severity::warning,
          "this shell has the shims but no hook, so Make, CMake and clang may find another toolkit",
-         seen.environment_command()});
+         seen.to_activate()});
   }
 }
 

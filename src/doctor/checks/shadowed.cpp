@@ -1,29 +1,57 @@
-// Another nvcc comes before the selected one on PATH.
+// Another nvcc, or another of its helpers, comes before the selected one on PATH.
 #include "core/system_tool.hpp"
 #include "core/tools.hpp"
 #include "doctor/checks/all.hpp"
 #include "platform/files.hpp"
+#include "toolkit/identify.hpp"
 
 namespace cudaenv {
+namespace {
+
+/// Triton, JAX and clang take these from PATH.
+void check_helpers(const Examination& seen, Findings& findings) {
+  Strings foreign;
+  for (const auto& tool : words("ptxas nvlink fatbinary cicc cudafe++ bin2c tileiras")) {
+    const auto first = find_trusted(tool, seen.context.variables);
+    const auto own = tool == "cicc" ? seen.file("nvvm/bin/cicc") : seen.toolkit->tool_path(tool);
+    if (!first || !own || same_file(*first, *own) || shim_place(resolved(*first))) continue;
+    const Version version = embedded_version(*first).value_or(Version{}).series();
+    if (version != seen.toolkit->version.series()) {
+      foreign.push_back(cat(*first, version.empty() ? "" : cat(" (", version.str(), ")")));
+    }
+  }
+  if (foreign.empty()) return;
+  // cicc has no shim.
+  const auto cicc = std::ranges::find_if(
+      foreign, [](const std::string& each) { return base_name(each).starts_with("cicc"); });
+  findings.push_back({Code::shadowed, Severity::warning,
+                      cat("Triton, JAX and clang take nvcc's helpers from PATH, where these come "
+                          "before those of CUDA ",
+                          seen.toolkit->name, ":\n", join(foreign, "\n")),
+                      cicc == foreign.end()
+                          ? seen.to_activate()
+                          : seen.to_remove("PATH", {parent_of(*cicc)}) + seen.to_activate()});
+}
+
+}  // namespace
 
 void check_shadowed(const Examination& seen, Findings& findings) {
-  if (!seen.is_selected()) return;
   Strings all;
   for (const auto& directory : search_path(seen.context.variables)) {
     const std::string nvcc = nvcc_in(directory);
     if (can_run(nvcc) && !has(all, nvcc) && !is_ccache(resolved(nvcc))) all.push_back(nvcc);
   }
-  if (all.empty() || seen.index.owns(real_path(all.front()).value_or(""))) return;
-  const Entry* first = owner_of(all.front(), seen.index);
-  if (is_same_toolkit(first, *seen.toolkit)) return;
-  // An environment that was activated later is meant to beat the global selection.
+  if (all.empty()) return;
+  if (!seen.is_selected() || seen.index.owns(resolved(all.front())) ||
+      is_same_toolkit(owner_of(all.front(), seen.index), *seen.toolkit)) {
+    check_helpers(seen, findings);
+    return;
+  }
   const bool is_global = seen.resolution.selection.source == Selection::Source::global;
-  findings.push_back(
-      {"shadowed", is_global ? Severity::warning : Severity::error,
-       cat("`nvcc` is not the selected CUDA ", seen.toolkit->name, ". In the order of PATH:\n",
-           join(all, "\n")),
-       is_global ? seen.select_command(seen.toolkit->name) + " && " + seen.environment_command()
-                 : seen.environment_command()});
+  findings.push_back({Code::shadowed, is_global ? Severity::warning : Severity::error,
+                      cat("`nvcc` is not the selected CUDA ", seen.toolkit->name,
+                          ". In the order of PATH:\n", join(all, "\n")),
+                      seen.to_activate()});
 }
 
 }  // namespace cudaenv

@@ -22,26 +22,27 @@ void check_vs_integration(const Examination& seen, Findings& findings) {
   const std::string series = seen.toolkit->version.series().str();
   const std::string props = cat("CUDA ", series, ".props");
   const std::string studio = studio_for(seen);
-  if (is_directory(studio) &&
+  const bool is_named = std::ranges::any_of(seen.traits().caches, [](const CmakeCache& each) {
+    return contains(each["CMAKE_GENERATOR_TOOLSET"], "cuda=");
+  });
+  if (is_directory(studio) && !is_named &&
       glob(studio, cat("MSBuild/Microsoft/VC/*/BuildCustomizations/", props)).empty()) {
     findings.push_back(
-        {"vs-integration", Severity::warning,
+        {Code::vs_integration, Severity::warning,
          cat("Visual Studio lacks ", props,
              ", so CMake says `No CUDA toolset found`; name the toolkit's directory, or use Ninja"),
-         cat("cmake -B build -T \"cuda=", seen.toolkit->toolkit, "\"")});
+         to_run({"cmake", "-B", "build", "-T", cat("cuda=", seen.toolkit->toolkit)})});
   }
-  if (seen.project().empty()) return;
+  if (seen.project().empty() || (studio.empty() && !on_windows)) return;
   for (const char* pattern : {"*.vcxproj", "*/*.vcxproj"}) {
     for (const auto& project : glob(seen.project(), pattern)) {
       const std::string text = read_or_empty(project);
       const auto named = Version::after(text, "\\CUDA ");
       if (!named || named->str() == series) continue;
       findings.push_back(
-          {"stale-build", Severity::warning,
-           cat(project, " imports CUDA ", named->str(),
-               ".props, and MSBuild passes the shims by. Change both of its imports to ", series,
-               ", or follow it"),
-           seen.switch_command(*named)});
+          {Code::stale_build, Severity::warning,
+           cat(project, " imports CUDA ", named->str(), ".props, and MSBuild passes the shims by"),
+           to_say(cat("Change both of its imports to CUDA ", series, "."))});
     }
   }
 }

@@ -16,11 +16,14 @@ void check_wheel_shadowed(const Examination& seen, Findings& findings) {
     for (const auto& own : wheels) {
       const std::string other = join_path(directory, base_name(own));
       if (directory.empty() || !is_visible(other) || same_file(other, own)) continue;
-      findings.push_back({"wheel-shadowed", Severity::warning,
+      findings.push_back({Code::wheel_shadowed, Severity::warning,
                           cat(other, " is on LD_LIBRARY_PATH and is loaded in place of ", own),
-                          seen.index.owns(directory)
-                              ? "cudaenv config library_path auto"
-                              : removal_command("LD_LIBRARY_PATH", {directory}, variables)});
+                          !seen.index.owns(directory)
+                              ? seen.to_remove("LD_LIBRARY_PATH", {directory})
+                              : (variables.find("CUDAENV_LIBRARY_PATH")
+                                     ? to_set("CUDAENV_LIBRARY_PATH", std::nullopt)
+                                     : to_run_cudaenv("config library_path auto")) +
+                                    seen.to_activate()});
       return;
     }
   }

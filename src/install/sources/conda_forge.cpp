@@ -113,7 +113,7 @@ void check_needed(const std::vector<CondaPackage>& packages) {
   }
   for (size_t before = 0; before != needed.size();) {
     before = needed.size();
-    for (const auto& [component, depends] : packages) {
+    for (const auto& [component, depends, libstdcxx] : packages) {
       if (needed.contains(component.name)) needed.insert(depends.begin(), depends.end());
     }
   }
@@ -171,7 +171,7 @@ Recipe offer(const InstallContext& install, const ReleaseQuery& query) {
   for (const auto& item : catalogue()) {
     const Strings names = words(item.conda_packages);
     Component summary{std::string(item.name)};
-    for (const auto& [package, depends] : packages) {
+    for (const auto& [package, depends, libstdcxx] : packages) {
       if (has(names, package.name) && summary.version.empty()) summary.version = package.version;
       if (has(names, package.name) || has(names, package.name + "-dev") ||
           package.name == cat("lib", item.name)) {
@@ -183,40 +183,57 @@ Recipe offer(const InstallContext& install, const ReleaseQuery& query) {
   return recipe;
 }
 
-/// Its packages, less the parts of CUDA that they need: those are the toolkit's to bring.
-Components solve_add_on(const InstallContext& install, const AddOnQuery& query,
-                        const std::string& constraint, const Version& gcc = {}) {
-  Strings specifications{query.wanted.name + constraint, cat("cuda-version=", query.cuda.str())};
+struct AddOnBuild {
+  Components packages;
+  bool needs_own_libstdcxx = false;
+};
+
+/// Its packages, less those that are the toolkit's or the system's to bring.
+AddOnBuild solve_add_on(const InstallContext& install, const AddOnQuery& query,
+                        Strings specifications) {
+  specifications.push_back(cat("cuda-version=", query.cuda.str()));
   for (const auto& package : query.fixed) specifications.push_back(exact_specification(package));
-  if (!gcc.empty()) specifications.push_back(cat("libstdcxx-ng<", std::to_string(gcc[0] + 1)));
   const std::vector<CondaPackage> packages = conda_solve(install, specifications);
   if (!query.fixed.empty()) check_needed(packages);
-  Components own;
-  for (const auto& [package, depends] : packages) {
-    const bool is_toolkits =
-        matches_any(words("cuda* libcu* libnv*"), package.name) && !contains(package.name, "cudnn");
-    const bool is_systems =
-        !gcc.empty() && matches_any(words("libstdcxx* libgcc* libgomp _*"), package.name);
-    const bool is_unlocked =
-        !query.fixed.empty() && component_named(query.fixed, package.name) == nullptr;
-    if (!is_toolkits && !is_systems && !is_unlocked) own.push_back(package);
+  const auto gcc = default_gcc(install.context.variables);
+  const Version system = gcc ? CompilerFinder(install.context, {}).version_of(*gcc) : Version{};
+  AddOnBuild build;
+  for (const auto& each : packages) {
+    build.needs_own_libstdcxx |=
+        contains(each.component.name, query.wanted.name) && each.libstdcxx > system;
   }
-  return own;
+  for (const auto& each : packages) {
+    const std::string& name = each.component.name;
+    const bool is_toolkits =
+        matches_any(words("cuda* libcu* libnv*"), name) && !contains(name, "cudnn");
+    const bool is_systems =
+        !build.needs_own_libstdcxx && matches_any(words("libstdcxx* libgcc* libgomp _*"), name);
+    if (query.fixed.empty() ? !is_toolkits && !is_systems
+                            : component_named(query.fixed, name) != nullptr) {
+      build.packages.push_back(each.component);
+    }
+  }
+  return build;
 }
 
 /// A build that needs a newer libstdc++ than the system's loads only by a run path, so it comes
 /// last.
 Components best_build(const InstallContext& install, const AddOnQuery& query,
                       const std::string& constraint) {
-  if (const auto gcc = default_gcc(install.context.variables); gcc && query.fixed.empty()) {
-    try {
-      return solve_add_on(install, query, constraint,
-                          CompilerFinder(install.context, {}).version_of(*gcc));
-    } catch (const NotFound& error) {
-      log::debug(error.what());
+  const std::string& name = query.wanted.name;
+  const AddOnBuild newest = solve_add_on(install, query, {name + constraint});
+  try {
+    AddOnBuild build = newest;
+    while (build.needs_own_libstdcxx && query.fixed.empty()) {
+      const std::string older = cat("<", component_named(build.packages, name)->version);
+      build = solve_add_on(install, query,
+                           {cat(name, constraint, constraint.empty() ? "" : ",", older)});
     }
+    return build.packages;
+  } catch (const NotFound& error) {
+    log::debug(error.what());
+    return newest.packages;
   }
-  return solve_add_on(install, query, constraint);
 }
 
 AddOnRecipe add_on(const InstallContext& install, const AddOnQuery& query) {
@@ -224,10 +241,11 @@ AddOnRecipe add_on(const InstallContext& install, const AddOnQuery& query) {
   if (query.platform != install.platform()) throw no_such_add_on("conda-forge", query, {});
   const bool takes_any = may_answer({wanted.name, {9}}, wanted, query.cuda);
   try {
-    const Components packages = best_build(install, query,
-                                           !wanted.version.empty() ? "=" + wanted.version.str()
-                                           : takes_any || !query.fixed.empty() ? ""
-                                                                               : "<9");
+    const Components packages = best_build(
+        install, query,
+        !wanted.version.empty() ? cat(">=", wanted.version.str(), ",", wanted.version.str(), ".*")
+        : takes_any || !query.fixed.empty() ? ""
+                                            : "<9");
     const Version version =
         Version::parse_start(component_named(packages, wanted.name)->version).value_or(Version{});
     return {{wanted.name, version, query.cuda.first(query.cuda[0] >= 11 ? 1 : 2)},
@@ -238,8 +256,9 @@ AddOnRecipe add_on(const InstallContext& install, const AddOnQuery& query) {
   std::vector<Version> offered = conda_versions(install, wanted.name);
   std::erase_if(offered, [&](const Version& version) {
     try {
-      return solve_add_on(install, {wanted, query.cuda, query.platform}, "==" + version.str())
-          .empty();
+      return solve_add_on(install, {wanted, query.cuda, query.platform},
+                          {cat(wanted.name, "==", version.str())})
+          .packages.empty();
     } catch (const NotFound&) {
       return true;
     }

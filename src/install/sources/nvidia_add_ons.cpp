@@ -149,7 +149,8 @@ AddOnRecipe nvidia_add_on(const InstallContext& install, const AddOnQuery& query
   if (query.wanted.name == "nccl") {
     throw no_such_add_on(
         "nvidia", query, offered,
-        cat("NVIDIA gives no checksums for NCCL before 2.29; add `--source conda-forge`, or get it "
+        cat("NVIDIA gives no checksums for NCCL before 2.29; set CUDAENV_SOURCE=conda-forge, or "
+            "get it "
             "from ",
             shown_url(install.url("redist/nccl/")), " and run `cudaenv install --from FILE`"));
   }

@@ -1,7 +1,7 @@
 // `.env` files. Their readers agree only on bare values and on single quotes around one line, so
 // any other value is refused rather than written in a way that some of them would expand.
-#include "core/quoting.hpp"
 #include "platform/error.hpp"
+#include "platform/quoting.hpp"
 #include "shell/dialect.hpp"
 
 namespace cudaenv {

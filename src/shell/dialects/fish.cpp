@@ -15,10 +15,6 @@ std::string render(const Changes& changes) {
 
 }  // namespace
 
-std::string quote_fish(std::string_view text) {
-  return cat("'", replace_all(replace_all(text, "\\", "\\\\"), "'", "\\'"), "'");
-}
-
 const Dialect fish_dialect{"fish", render};
 
 }  // namespace cudaenv

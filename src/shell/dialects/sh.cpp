@@ -1,5 +1,5 @@
 // POSIX sh, bash and zsh.
-#include "core/quoting.hpp"
+#include "platform/quoting.hpp"
 #include "shell/dialect.hpp"
 
 namespace cudaenv {

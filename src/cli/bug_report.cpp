@@ -1,0 +1,75 @@
+#include "cli/bug_report.hpp"
+
+#include "core/inherited.hpp"
+#include "core/log.hpp"
+#include "platform/files.hpp"
+#include "platform/machine.hpp"
+
+namespace cudaenv {
+namespace {
+
+bool bears_on_cuda(const std::string& name) {
+  static const Strings managed = managed_variables();
+  return (has(managed, name) ||
+          matches_any(words("*CUDA* *NVCC* NVIDIA_* *CUDNN* NCCL_* XLA_FLAGS LD_PRELOAD CC CXX "
+                            "CONDA_PREFIX VIRTUAL_ENV LOADEDMODULES"),
+                      name)) &&
+         !matches_any(
+             words("CUDAENV_UNDO CUDAENV_SEEN CUDAENV_TOLD *TOKEN* *SECRET* *PASSW* *KEY*"), name);
+}
+
+/// Where no letter stands on either side.
+std::string replace_word(const std::string& text, const std::string& word, std::string_view with,
+                         std::string_view also_inner = "") {
+  const auto is_inner = [&](size_t at) {
+    return at < text.size() && (is_letter(text[at]) || contains(also_inner, text[at]));
+  };
+  std::string result;
+  size_t done = 0;
+  for (size_t at = text.find(word); at != std::string::npos && !word.empty();
+       at = text.find(word, std::max(at + 1, done))) {
+    if ((at > 0 && is_letter(word.front()) && is_inner(at - 1)) || is_inner(at + word.size())) {
+      continue;
+    }
+    result += cat(std::string_view(text).substr(done, at - done), with);
+    done = at + word.size();
+  }
+  return result + text.substr(done);
+}
+
+std::string without_passwords(std::string text) {
+  for (size_t at = text.find("://"); at != std::string::npos; at = text.find("://", at + 1)) {
+    const size_t host = text.rfind('@', text.find_first_of("/ \n", at + 3));
+    if (host != std::string::npos && host > at) text.erase(at + 3, host - at - 2);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string bug_report(const Strings& rows, std::string_view release, const Context& context) {
+  Strings variables;
+  for (const auto& entry : context.variables.entries()) {
+    if (bears_on_cuda(entry.substr(0, entry.find('=')))) variables.push_back(entry);
+  }
+  std::ranges::sort(variables);
+  std::string text = without_passwords(
+      log::printable(cat("cudaenv ", release, " on ", conventions.name, " ", processor_name(),
+                         "\n\n", join(rows, "\n"), "\n\n", join(variables, "\n"))));
+  const std::string home = context.user_home();
+  for (const auto& spelling : home.size() > 1 ? Strings{resolved(home), home} : Strings{}) {
+    text = replace_word(text, spelling, "~", "0123456789_-");
+  }
+  Strings names{context.variables.get("USER"), context.variables.get("LOGNAME"),
+                context.variables.get("USERNAME")};
+  if (join(names, "").empty()) names.emplace_back(base_name(home));
+  for (const auto& name : names) {
+    // These name nobody, and are words of the report.
+    if (!has(words("root cuda nvidia user home"), name)) text = replace_word(text, name, "USER");
+  }
+  std::string fence = "```";
+  while (contains(text, fence)) fence += '`';
+  return cat(fence, "text\n", text, "\n", fence, "\n");
+}
+
+}  // namespace cudaenv

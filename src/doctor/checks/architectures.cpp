@@ -1,0 +1,41 @@
+// A variable asks for an architecture that the toolkit has dropped, or does not know yet.
+#include <map>
+
+#include "doctor/checks/all.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// The oldest capability that one of PyTorch's names stands for, else the number itself.
+Version capability_in(const std::string& word) {
+  static const std::map<std::string, Version> named{
+      {"kepler", {3, 5}}, {"maxwell", {5, 0}}, {"pascal", {6, 0}},
+      {"volta", {7, 0}},  {"turing", {7, 5}},  {"ampere", {8, 0}},
+      {"ada", {8, 9}},    {"hopper", {9, 0}},  {"blackwell", {10, 0}}};
+  const auto known = named.find(lower(word.substr(0, word.find('+'))));
+  return known != named.end() ? known->second : capability_of(word);
+}
+
+}  // namespace
+
+void check_architectures(const Examination& seen, Findings& findings) {
+  for (const char* name : {"TORCH_CUDA_ARCH_LIST", "CUDAARCHS"}) {
+    Strings kept;
+    Strings reasons;
+    for (const auto& word : words(seen.context.variables.get(name), " \t;,\"'")) {
+      const Version capability = capability_in(word);
+      if (seen.toolkit->lacks_architecture(replace_all(capability.str(), ".", ""))) {
+        reasons.push_back(why_not_for(seen.toolkit->version, capability));
+      } else {
+        kept.push_back(word);
+      }
+    }
+    if (reasons.empty()) continue;
+    findings.push_back(
+        {Code::architecture, Severity::warning,
+         cat(name, " asks for what nvcc will refuse:\n", join(reasons, "\n")),
+         to_set(name, kept.empty() ? std::nullopt : std::optional(join(kept, ";")))});
+  }
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,122 @@
+// The toolkit does not fit the driver, a GPU, a framework or an application. They are solved
+// together.
+#include "doctor/demands.hpp"
+#include "binary/loader.hpp"
+#include "core/probing.hpp"
+#include "doctor/checks/all.hpp"
+#include "probe/packages.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// One finding for all that cannot be met, which names the two that clash and advises no pin.
+Finding deadlock(const std::vector<Demand>& demands, const Finding& worst,
+                 const Examination& seen) {
+  const auto outdated = [&](const std::string& otherwise) {
+    Fix fix = to_say(cat("Have a newer driver installed", otherwise, "."));
+    fix.with_root = to_install(Package::driver, seen.context).steps;
+    return fix;
+  };
+  for (const auto& second : demands) {
+    if (!second.unless.empty()) continue;
+    if (!solve({second.target}, Severity::note, seen)) {
+      return {second.code, worst.severity,
+              cat(worst.message, ". No toolkit that can be had here fits ", second.target.label),
+              second.code == Code::driver ? outdated(", if there is one for this GPU")
+                                          : to_say(cat("Do without ", second.target.label,
+                                                       ", or build on another machine."))};
+    }
+    for (const auto& first : demands) {
+      if (&first == &second) break;
+      if (!first.unless.empty() || solve({first.target, second.target}, Severity::note, seen)) {
+        continue;
+      }
+      const std::string other = cat("use a release of ", second.target.label, " that is for CUDA ",
+                                    describe_span(known_fits({first.target})));
+      const bool is_hardware = second.code == Code::gpu || second.code == Code::glibc;
+      return {worst.code, worst.severity,
+              cat(worst.message, ". No toolkit fits both ",
+                  describe_targets({first.target, second.target})),
+              first.code == Code::driver ? outdated(is_hardware ? "" : ", or " + other)
+              : is_hardware ? to_say("Build for each of the two in a project of its own.")
+                            : to_say(cat("Keep the two in separate projects, or ", other, "."))};
+    }
+  }
+  return {
+      worst.code, worst.severity,
+      cat(worst.message, ". No toolkit fits all of ", describe_targets(binding_targets(demands))),
+      to_say("Do without one of them.")};
+}
+
+/// TensorFlow without wheels of its own takes cuDNN from the loader.
+void check_cudnn(const Demand& demand, const Examination& seen, Findings& findings) {
+  if (demand.target.add_ons.empty() || !demand.unless.empty() || on_windows) return;
+  const AddOn& cudnn = demand.target.add_ons.front();
+  const std::string name = cat("libcudnn.so.", cudnn.version.first(1).str());
+  const auto cached = read_loader_cache(seen.context);
+  if (seen.file(join_path("lib64", name)) ||
+      std::ranges::count(cached, name, &LoadedLibrary::name) > 0 ||
+      std::ranges::any_of(
+          split_list(seen.context.variables.get("LD_LIBRARY_PATH")),
+          [&](const std::string& each) { return is_visible(join_path(each, name)); })) {
+    return;
+  }
+  Request request = seen.is_selected() ? seen.resolution.selection.request
+                                       : seen.index.request_for(*seen.toolkit);
+  std::erase_if(request.add_ons, [&](const AddOn& each) { return each.name == cudnn.name; });
+  request.add_ons.insert(request.add_ons.begin(), cudnn);
+  findings.push_back(
+      {demand.code, Severity::warning,
+       cat(demand.target.label, " needs ", cudnn.label(), ", and there is no ", name),
+       seen.to_switch(request)});
+}
+
+}  // namespace
+
+void check_demands(const Examination& seen, Findings& findings) {
+  const std::vector<Demand> demands = demands_of(seen);
+  Findings unmet;
+  for (const auto& demand : demands) {
+    const Verdict verdict = demand.target.fit(release_of(*seen.toolkit));
+    if (verdict.severity > Severity::note && demand.unless.empty()) {
+      unmet.push_back({demand.code, verdict.severity, verdict.reason});
+      continue;
+    }
+    if (verdict.severity != Severity::fine) {
+      findings.push_back({demand.code, Severity::note,
+                          cat(demand.unless, demand.unless.empty() ? "" : ": ", verdict.reason)});
+    }
+    check_cudnn(demand, seen, findings);
+  }
+  if (unmet.empty()) return;
+  const Finding worst = *std::ranges::max_element(unmet, {}, &Finding::severity);
+  const std::vector<Target> targets = binding_targets(demands);
+  auto solution = solve(targets, Severity::note, seen);
+  const bool is_clean = solution.has_value();
+  // A toolkit that only draws a warning is still better than one that fails.
+  if (!is_clean && worst.severity == Severity::error) {
+    solution = solve(targets, Severity::warning, seen);
+  }
+  if (!solution) {
+    findings.push_back(deadlock(demands, worst, seen));
+    return;
+  }
+  const std::string sentence =
+      is_clean ? cat(". The newest toolkit that fits is ",
+                     known_fits(targets).empty() ? solution->str()
+                                                 : known_fits(targets).back().series().str(),
+                     ", of ", describe_span(known_fits(targets)))
+               : cat(". No toolkit fits all of ", describe_targets(targets), ", but ",
+                     solution->str(), " works");
+  solution->add_ons = seen.resolution.selection.request.add_ons;
+  for (const auto& target : targets) {
+    if (solution->add_ons.empty()) solution->add_ons = target.add_ons;
+  }
+  if (!is_clean) unmet = {worst};
+  for (const auto& finding : unmet) {
+    findings.push_back(
+        {finding.code, finding.severity, finding.message + sentence, seen.to_switch(*solution)});
+  }
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,32 @@
+// CuPy would load a newer toolkit than the selected one.
+#include "binary/loader.hpp"
+#include "core/probing.hpp"
+#include "doctor/checks/all.hpp"
+#include "probe/installed_frameworks.hpp"
+
+namespace cudaenv {
+
+void check_newer_soname(const Examination& seen, Findings& findings) {
+  if (!seen.is_selected() || (!seen.traits().names_cupy && !find_framework("cupy", seen.context))) {
+    return;
+  }
+  Strings newer;
+  for (const auto& [name, path] : read_loader_cache(seen.context)) {
+    // These are numbered as the toolkit is.
+    const bool is_telling =
+        matches_any(words("libcudart.so.* libnvrtc.so.* libcublas.so.* libnvJitLink.so.*"), name);
+    if (is_telling &&
+        Version::after(name, ".so.").value_or(Version{})[0] > seen.toolkit->version[0] &&
+        (is_visible(path) || is_visible(seen.context.system_path(path)))) {
+      newer.push_back(path);
+    }
+  }
+  if (newer.empty()) return;
+  findings.push_back({Code::newer_soname, Severity::warning,
+                      cat("CuPy tries the newest version of a library first, and the loader's "
+                          "cache has newer ones than CUDA ",
+                          seen.toolkit->name, "'s: ", some_of(newer)),
+                      to_run_cudaenv("exec --isolate python")});
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,64 @@
+// There is no nvcc at all.
+#include "core/log.hpp"
+#include "core/probing.hpp"
+#include "core/system_tool.hpp"
+#include "doctor/checks/all.hpp"
+#include "doctor/demands.hpp"
+#include "platform/files.hpp"
+#include "probe/project_version.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// The series of a runtime-only installation, as containers have.
+Version runtime_series(const Context& context) {
+  Strings libraries;
+  add_places(libraries, context.system_path("/usr/local"),
+             "cuda*/lib64/libcudart.so.* cuda*/targets/*/lib/libcudart.so.*");
+  for (auto library = libraries.rbegin(); library != libraries.rend(); ++library) {
+    const std::string real = resolved(*library);
+    const Version own = Version::after(base_name(real), ".so.").value_or(Version{});
+    if (const auto named = Version::after(real, "/cuda-"); named && named->size() >= 2) {
+      return named->series();
+    }
+    if (own.size() >= 3) return own.series();
+  }
+  return Version::or_empty(context.variables.get("CUDA_VERSION")).series();
+}
+
+std::vector<Target> project_target(const Context& context) {
+  try {
+    return read_targets({"project"}, context);
+  } catch (const Error& error) {
+    log::debug(error.what());
+    return {};
+  }
+}
+
+}  // namespace
+
+void check_no_toolkit(const Examination& seen, Findings& findings) {
+  if (seen.toolkit != nullptr || seen.resolution.error) return;
+  if (const auto nvcc = seen.resolution.yields_to
+                            ? seen.resolution.yields_to
+                            : find_system_tool("nvcc", seen.context, seen.index)) {
+    findings.push_back({Code::no_toolkit, Severity::note,
+                        cat(*nvcc, " belongs to no known toolkit, so most checks are left out")});
+    return;
+  }
+  const Version runtime = runtime_series(seen.context);
+  std::vector<Target> targets = binding_targets(demands_of(seen));
+  append(targets, project_target(seen.context));
+  const auto request = runtime.empty() ? solve(targets, Severity::note, seen) : by_number(runtime);
+  const bool has_any = !seen.index.usable().empty();
+  findings.push_back(
+      {Code::no_toolkit, Severity::warning,
+       has_any ? "no toolkit is selected, and there is no nvcc on PATH"
+               : cat("there is no CUDA compiler",
+                     runtime.empty() ? "" : cat(", only the libraries of CUDA ", runtime.str())),
+       request ? seen.to_switch(*request)
+               : to_say(cat("Choose a toolkit yourself, since none fits all of ",
+                            describe_targets(targets), "."))});
+}
+
+}  // namespace cudaenv

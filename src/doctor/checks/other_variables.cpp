@@ -1,0 +1,84 @@
+// Any other variable leads into another toolkit.
+#include "core/toolkit_path.hpp"
+#include "doctor/checks/all.hpp"
+#include "platform/files.hpp"
+#include "toolkit/cuda_files.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// Other checks judge the first few. The rest only record, or lead to no build.
+bool is_exempt(std::string_view name) {
+  static const Strings patterns = words(
+      "CUDA_HOME CUDA_PATH CUDA_ROOT PATH Path LD_LIBRARY_PATH LD_PRELOAD CPATH C_INCLUDE_PATH "
+      "CPLUS_INCLUDE_PATH "
+      "CUDAENV_* CUDA_PATH_V* _* PWD OLDPWD MANPATH INFOPATH MODULE* LMOD_* *_modshare CONDA_* "
+      "MAMBA_* *_BACKUP *_CONDA_BACKUP* DIRENV_* BASH_FUNC_* SUDO_* XDG_* PS1 EBDEVEL*");
+  return matches_any(patterns, name) || !is_variable_name(name);
+}
+
+bool is_ours(const ToolkitPath& part, const Examination& seen) {
+  return same_file(part.root, seen.toolkit->toolkit) ||
+         (!part.home.empty() && is_same_toolkit(part.entry, *seen.toolkit)) ||
+         same_file(join_path(part.root, "libexec/nvcc"),
+                   seen.toolkit->tool_path("nvcc").value_or("")) ||
+         (part.home.empty() && part.entry != nullptr &&
+          part.entry->toolkit == seen.toolkit->toolkit && !read_link(part.root));
+}
+
+void check_preload(const Examination& seen, Findings& findings) {
+  Strings kept;
+  Strings foreign;
+  for (const auto& entry : words(seen.context.variables.get("LD_PRELOAD"), " :")) {
+    const std::string_view name = base_name(entry);
+    const auto part = toolkit_path(parent_of(entry), seen.index, Look::everywhere);
+    const auto own = seen.file(join_path("lib64", name));
+    const bool is_other =
+        part ? !is_ours(*part, seen)
+             : has_directory(entry) && is_cuda_library(name) && own && !same_file(entry, *own);
+    (is_other ? foreign : kept).push_back(entry);
+  }
+  if (foreign.empty()) return;
+  findings.push_back(
+      {Code::bad_variable, Severity::warning,
+       cat("LD_PRELOAD gives every program ", join(foreign, " and "), ", which is not CUDA ",
+           seen.toolkit->name, "'s"),
+       to_set("LD_PRELOAD", kept.empty() ? std::nullopt : std::optional(join_list(kept)))});
+}
+
+}  // namespace
+
+void check_other_variables(const Examination& seen, Findings& findings) {
+  check_preload(seen, findings);
+  // Without a selection the home may not exist.
+  const std::string home =
+      seen.is_selected() ? seen.index.home(seen.toolkit->name) : seen.toolkit->toolkit;
+  for (const auto& entry : seen.context.variables.entries()) {
+    const std::string name = entry.substr(0, entry.find('='));
+    if (is_exempt(name)) continue;
+    const std::string value = seen.context.variables.get(name);
+    std::string cured = value;
+    Strings roots;
+    Strings parts = words(value, on_windows ? ";=,\"" : " \t\n:;=,\"'");
+    if (is_absolute(value) && !contains(value, list_separator)) parts.push_back(value);
+    for (const auto& word : parts) {
+      const std::string path =
+          word.starts_with('-') ? word.substr(std::min(word.find('/'), word.size())) : word;
+      const auto part = toolkit_path(path, seen.index, Look::where_likely);
+      if (!part || is_ours(*part, seen) || has(roots, part->root) ||
+          part->home == placeholder_name) {
+        continue;
+      }
+      roots.push_back(part->root);
+      cured = replace_all(cured, path, join_path(home, part->counterpart));
+      cured = replace_all(cured, part->root + "/", home + "/");
+    }
+    if (roots.empty()) continue;
+    findings.push_back({Code::bad_variable, Severity::warning,
+                        cat(name, " leads into ", join(roots, " and "), ", which is not CUDA ",
+                            seen.toolkit->name),
+                        to_set(name, cured)});
+  }
+}
+
+}  // namespace cudaenv

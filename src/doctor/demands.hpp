@@ -1,0 +1,33 @@
+#pragma once
+
+#include "doctor/examination.hpp"
+#include "probe/targets.hpp"
+
+namespace cudaenv {
+
+/// Something on this machine or in this project that takes only some toolkits.
+struct Demand {
+  Code code;
+  Target target;
+  /// If the project does not use it, why not, as the start of a note. Empty if it does.
+  std::string unless{};
+};
+
+/// Those of the driver, the GPUs, the C library, Python's frameworks, MATLAB and clang.
+std::vector<Demand> demands_of(const Examination& seen);
+
+struct Clang {
+  Version version;
+  bool is_used = false;  ///< as the project's CUDA compiler
+};
+std::optional<Clang> clang_of(const Examination& seen);
+
+/// The targets of those that the project uses.
+std::vector<Target> binding_targets(const std::vector<Demand>& demands);
+
+/// A toolkit about which none of `targets` says more than `tolerated`, and for which there is a gcc
+/// or one can be had. One that is installed comes first.
+std::optional<Request> solve(const std::vector<Target>& targets, Severity tolerated,
+                             const Examination& seen);
+
+}  // namespace cudaenv

@@ -1,0 +1,462 @@
+"""The smallest machine for each finding, and its healthy twin."""
+import json
+import os
+import shutil
+import subprocess
+
+from support import provision, standins
+from support.sandbox import link, script, write
+
+HOOKED = 'eval "$(cudaenv init - 2>/dev/null)"; '
+
+
+def toolkit(box, version, **options):
+    top = standins.classic(box.local / f"cuda-{standins.series(version)}", version, **options)
+    write(box.cwd / ".cuda-version", standins.series(version))
+    return top
+
+
+def examine(box, commands=HOOKED, command="doctor"):
+    result = box.run("bash", "-c", f"{commands}cudaenv {command} --json; exit", status=None)
+    findings = json.loads(result.stdout)["findings"]
+    order = [("error", "warning", "note").index(finding["severity"]) for finding in findings]
+    assert order == sorted(order) and result.returncode == (order[:1] == [0])
+    assert all(finding["fix"] or finding["severity"] == "note" for finding in findings)
+    return findings
+
+
+def configure(box, *options):
+    link(box.top / "bin/cmake", shutil.which("cmake"))
+    link(box.top / "bin/make", shutil.which("make"))
+    write(box.cwd / "CMakeLists.txt", "cmake_minimum_required(VERSION 3.18)\nproject(p NONE)\n")
+    box.run("cmake", "-B", "build", *(f"-D{option}" for option in options))
+
+
+def gcc(path, source, *flags):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["gcc", "-xc", "-", "-xnone", "-o", path, *flags], input=source.encode(),
+                   check=True)
+    return path
+
+
+def library(path, soname):
+    return gcc(path, "int f() { return 0; }", "-shared", f"-Wl,-soname,{soname}")
+
+
+def nvcc(box, version, *arguments):
+    """A real one, for files that tell their toolkit."""
+    source = write(box.cwd / "k.cu", "__global__ void k(int* p) { *p = 1; }")
+    subprocess.run([provision.toolkit(version) / "bin/nvcc", "-w", source, *arguments],
+                   cwd=box.cwd, check=True)
+
+
+def packages(box):
+    return box.cwd / ".venv/lib/python3.12/site-packages"
+
+
+# Each builds the broken machine if `ill`, else the healthy one that is most like it. It may return
+# the commands that set the shell up.
+
+def not_installed(box, ill):
+    write(box.cwd / ".cuda-version", "11.8" if ill else "10")
+
+
+def bad_pin(box, ill):
+    write(box.cwd / ".cuda-version", "sm_89" if ill else "cu124")
+
+
+def bad_settings(box, ill):
+    write(box.root / "config.toml", "source = nvidia" if ill else 'source = "nvidia"')
+
+
+def list_in_cuda_home(box, ill):
+    return HOOKED + f"export CUDA_HOME={box.local}/cuda-12.4{':' * ill}; "
+
+
+def bin_in_cuda_home(box, ill):
+    return HOOKED + f"export CUDA_HOME={box.local}/cuda-12.4{'/bin' * ill}; "
+
+
+def cuda_path_differs(box, ill):
+    return HOOKED + f"export CUDA_PATH={box.local}/cuda-{'10.0' if ill else '12.4'}; "
+
+
+def other_nvcc_first(box, ill):
+    first = f"PATH={box.local}/cuda-10.0/bin:$PATH; "
+    return HOOKED + first if ill else first + HOOKED
+
+
+def other_assembler(box, ill):
+    standins.tool(box.local / "cuda-12.4/bin/ptxas", "12.1.105" if ill else "12.4.99")
+
+
+def other_headers(box, ill):
+    standins.headers(box.local / "cuda-12.4/include", "12.1" if ill else "12.4")
+
+
+def other_runtime_loaded(box, ill):
+    version = "12.1.105" if ill else "12.4.127"
+    link(box.top / "lib/libcudart.so.12", write(box.top / f"lib/libcudart.so.{version}", ""))
+    return HOOKED + f"LD_LIBRARY_PATH={box.top}/lib:$LD_LIBRARY_PATH; "
+
+
+def cpath(box, ill):
+    other = f"export CPATH={box.local}/cuda-10.0/include; "
+    return HOOKED + other if ill else other + HOOKED
+
+
+def distribution_headers(box, ill):
+    write(box.system / "etc/os-release", "ID=ubuntu\nVERSION_ID=22.04\n")
+    write(box.system / "usr/include" / ("cuda_runtime.h" if ill else "zlib.h"), "")
+
+
+def old_cache(box, ill):
+    configure(box, f"CMAKE_CUDA_COMPILER={box.home_of('9.0' if ill else '12.4')}/bin/nvcc")
+
+
+def ccache_without_hook(box, ill):
+    script(box.top / "bin/ccache", 'mkdir ~/.ccache; echo "$2" >~/.ccache/ccache.conf')
+    return "" if ill else "export CCACHE_COMPILERCHECK='%compiler% --version'; "
+
+
+def gcc_too_new(box, ill):
+    standins.accept_gcc(toolkit(box, "12.1.105") / "include", 12)
+    standins.gcc(box.top / "bin", "13.2.0")
+    write(box.system / "etc/os-release", 'ID="rocky"\nID_LIKE="rhel fedora"\nVERSION_ID="9.4"\n')
+    if not ill:
+        standins.gcc(box.top / "bin", "12.3.0", suffix="-12")
+
+
+def no_gcc(box, ill):
+    if ill:
+        (box.top / "bin/gcc").unlink()
+
+
+def new_glibc(box, ill):
+    top = toolkit(box, "12.9.86")
+    write(box.system / "usr/include/features.h", "#define\t__GLIBC_MINOR__\t41\n")
+    link(box.local / "cuda", top)
+    if ill:  # a home has the cure, and the machine's own toolkit has no home in use
+        write(box.cwd / ".cuda-version", "system")
+
+
+def old_driver(box, ill):
+    toolkit(box, "13.0.88")
+    standins.driver(box, *(("550.54.15", "12.4") if ill else ("580.95.05", "13.0")))
+
+
+def minor_compatibility(box, ill):
+    toolkit(box, "11.3.109")
+    standins.driver(box, "460.80" if ill else "465.19.01")
+
+
+def two_numbers(box, ill):
+    toolkit(box, "11.3.109")
+    standins.driver(box, *(("535.104.05", "12.2") if ill else ("465.19.01", "11.3")))
+
+
+def skew(box, ill):
+    standins.driver(box, "550.90.07")
+    libraries = box.system / "usr/lib/x86_64-linux-gnu"
+    link(libraries / "libcuda.so.1",
+         write(libraries / f"libcuda.so.550.{'107.02' if ill else '90.07'}", ""))
+
+
+def new_gpu(box, ill):
+    toolkit(box, "11.3.109")
+    standins.driver(box, "535.104.05", "12.2", gpus=["8.9" if ill else "8.6"])
+
+
+def old_gpu(box, ill):
+    toolkit(box, "13.0.88")
+    standins.driver(box, "580.95.05", "13.0", gpus=["7.0" if ill else "7.5"])
+
+
+def stubs(box, ill):
+    return HOOKED + f"export {'LD_' * ill}LIBRARY_PATH=$CUDA_HOME/lib64/stubs; "
+
+
+def wheel(box, ill):
+    write(box.local / "cuda-12.4/lib64/libnvJitLink.so.12", "")
+    write(box.cwd / ".venv/lib/python3.12/site-packages/nvidia/nvjitlink/lib/libnvJitLink.so.12",
+          "")
+    box.env["CUDAENV_LIBRARY_PATH"] = "always" if ill else "auto"
+
+
+def torch_major(box, ill):
+    standins.torch(box, "cuda = '11.8'" if ill else "cuda: Optional[str] = None")
+
+
+def torch_minor(box, ill):
+    standins.torch(box, f"cuda: Optional[str] = '{'12.1' if ill else '12.4'}'")
+
+
+def old_clang(box, ill):
+    toolkit(box, "12.1.105")
+    write(box.cwd / "Makefile", "a: a.cu\n\tclang++ --cuda-gpu-arch=sm_70 a.cu\n")
+    script(box.top / "bin/clang++", f"echo {15 if ill else 18}.0.7")
+
+
+def clang_without_curand(box, ill):
+    script(box.top / "bin/clang++", "echo 22.1.0")
+    box.env["CUDACXX"] = "clang++"
+    if ill:
+        (box.local / "cuda-12.4/include/curand_mtgp32_kernel.h").unlink()
+
+
+def matlab(box, ill):
+    toolkit(box, "10.1.243")
+    write(box.cwd / "build.m", "mexcuda a.cu")
+    standins.matlab(box, "R2019a" if ill else "R2019b")
+
+
+def no_java(box, ill):
+    toolkit(box, "10.1.243", tools=["nvvp"])
+    if not ill:
+        script(box.top / "bin/java", "")
+
+
+def no_msbuild_files(box, ill):
+    box.env["VSINSTALLDIR"] = str(box.top / "vs")
+    write(box.top / "vs/MSBuild/Microsoft/VC/v170/BuildCustomizations"
+          / f"CUDA {'11.8' if ill else '12.4'}.props", "")
+
+
+def vcxproj(box, ill):
+    no_msbuild_files(box, False)
+    write(box.cwd / "app/app.vcxproj", '<Import Project="$(VCTargetsPath)\\BuildCustomizations\\'
+          f'CUDA {"11.8" if ill else "12.4"}.props" />')
+
+
+def shims_off_path(box, ill):
+    return 'PATH=${PATH/"$HOME/.cudaenv/shims:"}; ' + ("" if ill else "cudaenv exec ")
+
+
+def no_hook(box, ill):
+    return "" if ill else HOOKED
+
+
+def damaged_home(box, ill):
+    if ill:
+        box.home_of("12.4/include").unlink()
+
+
+def lock(box, ill):
+    box.mirror.release("12.4.1", "12.4.131")
+    box.run("cudaenv", "lock")
+    if not ill:
+        box.run("cudaenv", "install")
+
+
+def name_that_is_missing(box, ill):
+    write(box.cwd / ".cuda-version", "patched" if ill else "12.4")
+
+
+def strangers_pin(box, ill):
+    box.cwd.chmod(0o777 if ill else 0o755)
+    os.chown(box.cwd / ".cuda-version", 1, 1)
+
+
+def unreadable_header(box, ill):
+    if ill:
+        link(box.system / "usr/include/features.h", "features.h")
+
+
+def runtime_only(box, ill):
+    (box.cwd / ".cuda-version").unlink()
+    shutil.rmtree(box.local)
+    if not ill:
+        link(box.local / "cuda", standins.classic(box.local / "cuda-11.7", "11.7.99"))
+    write(box.local / "cuda-11.7/lib64/libcudart.so.11.0", "")
+
+
+def nothing_selected(box, ill):
+    if ill:
+        (box.cwd / ".cuda-version").unlink()
+
+
+def old_ptxas_first(box, ill):
+    standins.tool(box.top / "old/ptxas", "10.1.243" if ill else "12.4.99")
+    return HOOKED + f"PATH={box.top}/old:$PATH; "
+
+
+def preload(box, ill):
+    path = box.local / f"cuda-{'10.0' if ill else '12.4'}/lib64/libcublas.so"
+    return HOOKED + f"export LD_PRELOAD={library(path, 'libcublas.so')}; "
+
+
+def own_variable(box, ill):
+    top = box.local / f"cuda-{'10.0' if ill else '12.4'}"
+    box.env["XLA_FLAGS"] = f"--xla_dump --xla_gpu_cuda_data_dir={top}"
+
+
+def newer_soname(box, ill):
+    write(box.cwd / "requirements.txt", "cupy-cuda12x" if ill else "numpy")
+    newer = standins.classic(box.local / "cuda-13.0", "13.0.88") / "lib64"
+    library(newer / "libnvrtc.so.13", "libnvrtc.so.13")
+    (box.system / "etc").mkdir()
+    box.run("/sbin/ldconfig", "-X", "-i", "-C", box.system / "etc/ld.so.cache", "-f", "/dev/null",
+            newer)
+
+
+def spelled_out(box, ill):
+    write(box.cwd / "Makefile", f"a:\n\t{'/usr/local/cuda' if ill else '$(CUDA_HOME)'}/bin/nvcc")
+
+
+def extension(box, ill):
+    """Its pip builds it again with whichever toolkit is selected."""
+    built = packages(box) / "mine/_C.so"
+    built.parent.mkdir(parents=True)
+    for version in ("12.4", "12.9"):
+        nvcc(box, version, "-shared", "-Xcompiler", "-fPIC", "-o", box.top / f"{version}.so")
+    shutil.copy(box.top / ("12.9.so" if ill else "12.4.so"), built)
+    write(packages(box) / "mine-1.0.dist-info/RECORD", "mine/_C.so,,\n")
+    script(box.cwd / ".venv/bin/python", f"""case $* in *--no-cache-dir*mine==1.0)
+        /bin/cp {box.top}/$CUDAENV_VERSION.so {built} ;; esac""")
+
+
+def gcc_13(box, name="g++-13"):
+    standins.accept_gcc(box.local / "cuda-12.4/include", 12)
+    return script(box.top / "bin" / name, "echo 13.2.0")
+
+
+def cudahostcxx(box, ill):
+    box.env["CUDAHOSTCXX"] = str(gcc_13(box)) if ill else "g++"
+
+
+def ccbin_in_flags(box, ill):
+    box.env["NVCC_PREPEND_FLAGS"] = f"-O2 -ccbin {gcc_13(box).name if ill else 'g++'} -g"
+
+
+def ccbin_in_cache(box, ill):
+    configure(box, f"CMAKE_CUDA_HOST_COMPILER={gcc_13(box) if ill else 'g++'}")
+
+
+def rusts_cc(box, ill):
+    gcc_13(box, "c++")
+    write(box.cwd / "build.rs", f"cc::Build::new().cuda({str(ill).lower()}).compile(\"k\");")
+
+
+def functional(box, ill):
+    standins.accept_gcc(toolkit(box, "11.5.119") / "include", 11)
+    standins.gcc(box.top / "bin", "11.4.0" if ill else "10.5.0")
+
+
+def dropped_architecture(box, ill):
+    box.env["TORCH_CUDA_ARCH_LIST"] = f"{'3.5' if ill else 'Volta'};8.0 8.6+PTX"
+
+
+def future_architecture(box, ill):
+    box.env["CUDAARCHS"] = f"80-real;{120 if ill else 90}"
+
+
+def sudo_install(box, ill):
+    write(box.cwd / "Makefile", f"NVCC = {'' if ill else '$(CUDA_HOME)/bin/'}nvcc\ninstall: a\n")
+
+
+def compat(box, version, gpu):
+    toolkit(box, "13.0.88")
+    standins.driver(box, "535.104.05", "12.2", gpus=["8.9"], name=gpu)
+    path = box.local / "cuda-13.0/compat"
+    link(path / "libcuda.so.1", write(path / f"libcuda.so.{version}", ""))
+    box.env["LD_LIBRARY_PATH"] = str(path)
+
+
+def compat_on_geforce(box, ill):
+    compat(box, "580.95.05", "GeForce RTX 4090" if ill else "L4")
+    toolkit(box, "12.2.140")
+
+
+def compat_too_old(box, ill):
+    compat(box, "525.147.05" if ill else "535.104.05", "L4")
+    toolkit(box, "12.2.140")
+
+
+def linux_driver_in_wsl(box, ill):
+    write(box.system / "usr/lib/wsl/lib/libcuda.so.1", "")
+    if ill:
+        path = box.system / "usr/lib/x86_64-linux-gnu"
+        link(path / "libcuda.so.1", write(path / "libcuda.so.535.104.05", ""))
+
+
+def slow_smi(box, ill):
+    box.env["CUDAENV_TIMEOUT"] = "1" if ill else "30"
+    script(box.top / "bin/nvidia-smi", "exec sleep 100" if ill else "sleep 0.1")
+
+
+def driver_against_torch(box, ill):
+    standins.driver(box, "470.161.03" if ill else "550.54.15")
+    standins.torch(box, "cuda = '12.4'")
+
+
+def no_toolkit_for_driver(box, ill):
+    write(box.system / "etc/os-release", "ID=debian\nVERSION_ID=12\n")
+    standins.driver(box, "304.137" if ill else "550.54.15")
+
+
+def old_tensorflow(box, ill):
+    write(box.local / "cuda-12.4/lib64/libcudnn.so.8", "")
+    write(packages(box) / f"tensorflow-{'2.13.1' if ill else '2.16.1'}.dist-info/METADATA", "")
+    box.mirror.cudnn("8.6.0", 11)
+
+
+def tensorflow_without_cudnn(box, ill):
+    toolkit(box, "12.3.107")
+    box.mirror.cudnn("8.9.6", 12)
+    write(packages(box) / "tensorflow-2.16.1.dist-info/METADATA", "")
+    if not ill:
+        write(packages(box) / "nvidia/cublas/lib/libcublas.so.12", "")
+
+
+def jax(box, ill):
+    write(packages(box) / f"jax_cuda{13 if ill else 12}_plugin-0.9.0.dist-info/METADATA", "")
+
+
+def cupy(box, ill):
+    write(packages(box) / f"cupy_cuda{11 if ill else 12}x-13.3.0.dist-info/METADATA", "")
+
+
+def left_out(box, ill):
+    write(box.cwd / "requirements.txt", "torch" if ill else "numpy")
+
+
+def broken_nvcc(box, ill):
+    program = script(box.top / "trial", "echo 'no device: none'")
+    script(box.local / "cuda-12.4/bin/nvcc", "exit 1" if ill else f'/bin/cp {program} "$3"')
+
+
+def program_without_library(box, ill):
+    needed = library(box.local / "cuda-12.4/lib64/libcudart.so.12", "libcudart.so.12")
+    gcc(box.cwd / "built", "int f(); int main() { return f(); }", needed)
+    return "" if ill else HOOKED
+
+
+def program_with_older_library(box, ill):
+    for version in ("12.4.127", "12.9.79"):
+        top = standins.classic(box.local / f"cuda-{version[:4]}", version) / "lib64"
+        link(top / "libcudart.so.12", library(top / f"libcudart.so.{version}", "libcudart.so.12"))
+    write(box.cwd / ".cuda-version", "12.4" if ill else "12.9")
+    nvcc(box, "12.9", "-c", "-o", "k.o")
+    gcc(box.cwd / "built", "int main() {}", box.cwd / "k.o", top / "libcudart.so.12",
+        "-Wl,--no-as-needed,--unresolved-symbols=ignore-all", top / "libcudart.so.12")
+
+
+def object_of_another(box, ill):
+    nvcc(box, "12.9" if ill else "12.4", "-c", "-o", "built")
+
+
+def object_without_a_sign(box, ill):
+    nvcc(box, "12.4", "-dc", "-o", "built",
+         *(["-gencode", "arch=compute_80,code=lto_80"] if ill else []))
+
+
+def static_cublas(box, ill):
+    kit = provision.conda("cublas-static", "cuda-nvcc-tools", "cuda-nvcc-impl", "cuda-cudart-dev",
+                          "libcublas-dev", "libcublas-static", "cuda-version=12.8")
+    source = write(box.cwd / "b.cu", """#include <cublas_v2.h>\n__global__ void own() {}
+        int main() { cublasHandle_t h; cublasCreate(&h);
+                     return (long)&cublasGemmGroupedBatchedEx; }""")
+    libraries = "-lcublas_static -lcublasLt_static -lculibos" if ill else "-lcublas"
+    subprocess.run([kit / "bin/nvcc", "-w", source, "-o", box.cwd / "built", *libraries.split()],
+                   check=True)
+    toolkit(box, "12.8.93")
