@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.18)
-project(cudaenv VERSION 0.1.0 DESCRIPTION "Version manager for the CUDA toolkit" LANGUAGES CXX)
+project(cudaenv VERSION 0.2.0 DESCRIPTION "Version manager for the CUDA toolkit" LANGUAGES CXX)
 
 option(CUDAENV_TESTS "Build the unit tests" OFF)
 option(CUDAENV_SANITIZE "Build with the sanitizers, and with Clang the fuzzer too" OFF)
+option(CUDAENV_FETCH "Fetch the libraries even where the system has them" OFF)
 option(CUDAENV_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -73,11 +73,13 @@ Index index_for_shell(App& app, Warnings& warnings) {
   }
 }
 
-std::string shims_code(App& app, const Shell& shell) {
+std::string shims_code(App& app, const Shell& shell, bool keeps_place) {
   Warnings warnings;
   const Index index = index_for_shell(app, warnings);
   Variables variables = app.context().variables;
-  variables.set("PATH", path_with_shims(index, variables));
+  if (!keeps_place || !has(search_path(variables), index.root.shims())) {
+    variables.set("PATH", path_with_shims(index, variables));
+  }
   Changes changes;
   if (const std::string shim = nvcc_in(index.root.shims()); !can_run(shim)) {
     const Error missing = cannot("run the shim", shim);

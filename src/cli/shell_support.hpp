@@ -13,8 +13,9 @@ namespace cudaenv {
 /// machine searched, for ten seconds at most. Never throws, because a shell must start.
 Index index_for_shell(App& app, Warnings& warnings);
 
-/// The code that puts only the shims on PATH.
-std::string shims_code(App& app, const Shell& shell);
+/// The code that puts only the shims on PATH. With `keeps_place`, shims that are there already stay
+/// where they are.
+std::string shims_code(App& app, const Shell& shell, bool keeps_place);
 
 /// Runs the hook, reports what is news, and returns the code for the shell.
 std::string hook_code(App& app, const Shell& shell, Occasion occasion, Voice voice);

@@ -131,7 +131,7 @@ std::optional<std::string> nearest_venv(const Context& context) {
 
 std::optional<std::string> find_pin(const Context& context, Warnings& warnings) {
   std::optional<std::string> found;
-  walk_upward(context, [&](const std::string& directory) {
+  const auto visit = [&](const std::string& directory) {
     std::string path = join_path(directory, pin_name);
     const auto status = pin_status(path);
     if (!status) return false;
@@ -142,7 +142,17 @@ std::optional<std::string> find_pin(const Context& context, Warnings& warnings) 
     }
     found = std::move(path);
     return true;
-  });
+  };
+  // As in pyenv, the working directory has its turn if there is no pin above CUDAENV_DIR.
+  if (const std::string start = context.variables.get("CUDAENV_DIR"); !start.empty()) {
+    const std::string directory = context.absolute_path(context.expand_tilde(start));
+    if (!is_directory(directory)) {
+      throw Error(cat("CUDAENV_DIR is `", start, "`, which is not a directory"),
+                  to_set("CUDAENV_DIR", std::nullopt));
+    }
+    walk_upward({context.root, {}, directory, resolved(directory)}, visit);
+  }
+  if (!found) walk_upward(context, visit);
   return found;
 }
 

@@ -61,6 +61,9 @@ Changes run_hook(const Context& context, Index& index, const Settings& settings,
   const Undo earlier = Undo::decode(variables.get(undo_variable));
   note_overrides(earlier, variables);
   earlier.revert(variables);
+  if (occasion == Occasion::start_in_place && !has(search_path(variables), index.root.shims())) {
+    occasion = Occasion::start;
+  }
   // A nested shell leaves the shims where they are, behind whatever its parent has activated.
   if (occasion == Occasion::start &&
       !(variables.find(undo_variable) && has(search_path(variables), index.root.shims()) &&
@@ -97,7 +100,7 @@ Changes run_hook(const Context& context, Index& index, const Settings& settings,
   // What the toolkit itself cannot give is no news of this directory, and is left to `doctor`.
   const bool is_hiding = !libraries.left_out.empty() && !libraries.left_out.front().needs_neighbour;
   const std::string left_out = is_hiding ? describe_left_out(libraries.left_out) : "";
-  const std::string told = occasion == Occasion::start ? "" : variables.get(told_variable);
+  const std::string told = occasion != Occasion::change ? "" : variables.get(told_variable);
   const std::string summary = summary_of(resolution, warnings) + " ";
   const bool is_news = !told.starts_with(summary);
   variables.set(told_variable, summary + digest(left_out));

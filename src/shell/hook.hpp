@@ -14,7 +14,11 @@ namespace cudaenv {
 /// Set by `init --msvc`: the hook then applies the toolkit's Visual Studio too.
 inline constexpr std::string_view with_msvc_variable = "CUDAENV_WITH_MSVC";
 
-enum class Occasion : std::uint8_t { start, change };
+enum class Occasion : std::uint8_t {
+  start,
+  start_in_place,  ///< the same, but shims that are on PATH already stay where they are
+  change
+};
 
 enum class Voice : std::uint8_t { silent, reporting };
 

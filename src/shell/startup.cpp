@@ -12,7 +12,8 @@ std::string for_any_shell(const std::string& path) {
 
 }  // namespace
 
-std::string startup_line(const Shell& shell, Integration integration, const Context& context) {
+std::string startup_line(const Shell& shell, Integration integration, const Context& context,
+                         std::string_view flags) {
   Changes root;
   if (context.root.path != join_path(context.user_home(), ".cudaenv") ||
       context.root.path != default_root(context)) {
@@ -21,7 +22,7 @@ std::string startup_line(const Shell& shell, Integration integration, const Cont
   const std::string command =
       cat(shell.quote(for_any_shell(spelled_manager(context))), " init ",
           integration != Integration::shims_only ? "- " : "--path ", shell.name,
-          integration == Integration::hook_with_msvc ? " --msvc" : "");
+          integration == Integration::hook_with_msvc ? " --msvc" : "", flags);
   return cat(replace_all(shell.dialect->render(root), "\n", " "),
              replace_all(shell.evaluation, "@", command));
 }

@@ -11,7 +11,8 @@ namespace cudaenv {
 enum class Integration : std::uint8_t { shims_only, hook, hook_with_msvc };
 
 /// One line, which works before anything of cudaenv's is on PATH.
-std::string startup_line(const Shell& shell, Integration integration, const Context& context);
+std::string startup_line(const Shell& shell, Integration integration, const Context& context,
+                         std::string_view flags = {});
 
 /// The code that defines the hook, with the places of cudaenv's programs in it.
 std::string hook_script(const Shell& shell, const Context& context);

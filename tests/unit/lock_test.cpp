@@ -18,7 +18,7 @@ std::string sample_lock(const Scratch& scratch) {
 TEST_CASE("a bad lock is refused with its cause") {
   const Scratch scratch;
   const std::string text = sample_lock(scratch);
-  for (const auto& row : std::vector<Strings>{{"format = 1", "format = 2", "later release"},
+  for (const auto& row : std::vector<Strings>{{"format = 1", "format = 3", "later release"},
                                               {"\"nvidia\"", "\"http://x\"", "line 3"},
                                               {"\"12.3.1\"", "12.3", "line 4"},
                                               {"with =", "<<<<<<< HEAD\nwith =", "line 6"},

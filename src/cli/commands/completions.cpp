@@ -10,7 +10,10 @@ Strings choices_after(App& app, const Strings& words, const std::string& current
   const Command& command = command_named(words.front());
   for (const auto& flag : command.flags) {
     if (words.back() != cat("--", flag.name) || flag.value_name.empty()) continue;
-    return flag.choices != nullptr ? flag.choices(app) : Strings{};
+    Strings values = flag.choices != nullptr ? flag.choices(app) : Strings{};
+    // `--for` and `--with` take lists.
+    for (auto& value : values) value.insert(0, current.substr(0, current.rfind(',') + 1));
+    return values;
   }
   const bool in_other_command =
       command.takes_command_line && words.size() > 1 && words.back().find_first_of("+-") != 0;
@@ -26,6 +29,14 @@ Strings choices_after(App& app, const Strings& words, const std::string& current
     for (const auto& version : version_choices(app)) choices.push_back("+" + version);
   } else if (command.choices != nullptr) {
     choices = command.choices(app);
+  }
+  // After a version and a plus, the add-ons that it does not have yet.
+  const size_t plus = current.rfind('+');
+  for (const auto name : add_on_names) {
+    if (plus != std::string::npos && plus > 0 && contains(command.operands, "VERSION") &&
+        !contains(current.substr(0, plus), name)) {
+      choices.push_back(cat(current.substr(0, plus + 1), name));
+    }
   }
   return choices;
 }

@@ -9,11 +9,12 @@ namespace cudaenv {
 namespace {
 
 void set_up(App& app, const Shell& shell, const Arguments& arguments) {
-  const std::string line = startup_line(shell,
-                                        arguments.has("path")   ? Integration::shims_only
-                                        : arguments.has("msvc") ? Integration::hook_with_msvc
-                                                                : Integration::hook,
-                                        app.context());
+  const std::string line =
+      startup_line(shell,
+                   arguments.has("path")   ? Integration::shims_only
+                   : arguments.has("msvc") ? Integration::hook_with_msvc
+                                           : Integration::hook,
+                   app.context(), arguments.has("no-push-path") ? " --no-push-path" : "");
   const std::string file = shell.startup_file(app.context());
   if (!arguments.has("install")) {
     log::info(cat("add this line to the end of ", file, ", or run `cudaenv init --install`"));
@@ -35,16 +36,18 @@ int run(App& app, const Arguments& arguments) {
   const Shell& shell = choose_shell(
       operands.empty() ? std::nullopt : std::optional(operands.front()), app.context());
 
+  const bool keeps_place = arguments.has("no-push-path");
   if (arguments.has("install") || !(wants_code || arguments.has("path"))) {
     set_up(app, shell, arguments);
   } else if (arguments.has("path")) {
-    print(shims_code(app, shell));
+    print(shims_code(app, shell, keeps_place));
   } else {
     if (arguments.has("msvc")) {
       app.set_variable(with_msvc_variable, "1");
       print(shell.dialect->render({{std::string(with_msvc_variable), "1"}}));
     }
-    print(hook_code(app, shell, Occasion::start, Voice::reporting) +
+    print(hook_code(app, shell, keeps_place ? Occasion::start_in_place : Occasion::start,
+                    Voice::reporting) +
           hook_script(shell, app.context()));
   }
   return 0;
@@ -66,7 +69,9 @@ Command init_command() {
       .flags = {msvc_flag(),
                 {"install",
                  "add the line to the start-up files, for logins and `ssh HOST COMMAND` too"},
-                {"path", "only put the shims on PATH, which covers direct calls of nvcc alone"}},
+                {"path", "only put the shims on PATH, which covers direct calls of nvcc alone"},
+                {"no-push-path", "leave the shims where they are, if they are on PATH already"},
+                {"no-rehash", "accepted as in pyenv; `init` never rehashes"}},
       .most_operands = 2,
       .choices = shell_choices,
       .run = run,
