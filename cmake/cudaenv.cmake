@@ -26,8 +26,8 @@ function(_cudaenv_check_cache name home set_by)
     if(NOT cached STREQUAL home)
       message(FATAL_ERROR
         "cudaenv: CUDA ${name} is selected (set by ${set_by}), but ${variable} is ${${variable}}\n"
-        "  hint: delete the cache, or run: cmake --fresh -S \"${CMAKE_SOURCE_DIR}\" "
-        "-B \"${CMAKE_BINARY_DIR}\" \"-DCMAKE_PROJECT_TOP_LEVEL_INCLUDES=${CMAKE_CURRENT_FUNCTION_LIST_FILE}\"")
+        "  hint: set the build up again. `cudaenv doctor` gives a command that keeps your options "
+        "for a build directory inside the project; deleting the cache loses them.")
     endif()
   endforeach()
 endfunction()

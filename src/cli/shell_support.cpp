@@ -1,12 +1,10 @@
 #include "cli/shell_support.hpp"
 
-#include <future>
-#include <thread>
-
 #include "core/installation.hpp"
 #include "core/launch.hpp"
 #include "core/log.hpp"
 #include "core/tools.hpp"
+#include "platform/deadline.hpp"
 #include "platform/files.hpp"
 #include "toolkit/root_access.hpp"
 
@@ -18,13 +16,10 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::seconds longest_search(10);
 
-/// A call on a dead mount never returns, so the search runs in a thread that can be left behind.
 Index search_machine(const Context& context, const RefreshOptions& options,
                      Clock::time_point deadline) {
-  std::packaged_task<Index()> task([context, options] { return refresh(context, options); });
-  auto result = task.get_future();
-  std::thread(std::move(task)).detach();
-  if (result.wait_until(deadline) == std::future_status::ready) return result.get();
+  auto index = finish_by(deadline, [context, options] { return refresh(context, options); });
+  if (index) return std::move(*index);
   throw Error("looking for toolkits took more than 10 seconds; a mount may be dead",
               "`CUDAENV_LOG=debug cudaenv versions` shows how far it gets");
 }

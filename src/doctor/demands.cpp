@@ -117,8 +117,10 @@ std::vector<Target> binding_targets(const std::vector<Demand>& demands) {
 std::optional<Request> solve(const std::vector<Target>& targets, Severity tolerated,
                              const Examination& seen) {
   const auto fits = [&](const Version& release) {
-    return std::ranges::all_of(
-        targets, [&](const Target& each) { return each.fit(release).severity <= tolerated; });
+    return std::ranges::all_of(targets, [&](const Target& each) {
+      const Verdict verdict = each.fit(release);
+      return verdict.severity <= tolerated && !verdict.cannot_run;
+    });
   };
   const Index& index = seen.index;
   const Entry* best = nullptr;
@@ -140,6 +142,10 @@ std::optional<Request> solve(const std::vector<Target>& targets, Severity tolera
   std::erase_if(known, [&](const Version& each) {
     return !fits(each) || !can_be_compiled_for(missing_gcc(each, seen.context, index));
   });
+  // Under a warning, the release that a framework was built for is the likeliest to work.
+  const auto wanted =
+      std::ranges::find_if(targets, [&](const Target& each) { return has(known, each.exact); });
+  if (wanted != targets.end()) return by_number(wanted->exact);
   return known.empty() ? std::nullopt : std::optional(by_number(known.back()));
 }
 

@@ -1,12 +1,10 @@
 #include "doctor/examination.hpp"
 
-#include <future>
-#include <thread>
-
 #include "core/probing.hpp"
 #include "core/system_tool.hpp"
 #include "doctor/checks/all.hpp"
 #include "install/gcc.hpp"
+#include "platform/deadline.hpp"
 #include "platform/files.hpp"
 #include "probe/driver.hpp"
 #include "toolkit/add_on_homes.hpp"
@@ -27,19 +25,17 @@ const Entry* toolkit_of(const std::string& nvcc, const Context& context, const I
 
 using Check = void (*)(const Examination&, Findings&);
 
-/// A call on a dead mount never returns, so the check runs in a thread that can be left behind.
 Findings run_check(Check check, std::string_view name,
                    const std::shared_ptr<const Examination>& seen) {
-  std::packaged_task<Findings()> task([check, seen] {
-    Findings findings;
-    check(*seen, findings);
-    return findings;
-  });
-  auto result = task.get_future();
-  std::thread(std::move(task)).detach();
   std::string cause = "it took more than 5 seconds";
   try {
-    if (result.wait_for(std::chrono::seconds(5)) == std::future_status::ready) return result.get();
+    const auto found =
+        finish_by(std::chrono::steady_clock::now() + std::chrono::seconds(5), [check, seen] {
+          Findings findings;
+          check(*seen, findings);
+          return findings;
+        });
+    if (found) return *found;
   } catch (const std::exception& error) {
     cause = error.what();
   }

@@ -155,7 +155,10 @@ HostCompilerReport examine_host_compiler(const Context& context, const Index& in
     const bool configures = !chosen.undo.empty() && has(chosen.undo.steps.back().words, "cmake");
     Fix fix = configures ? getting + chosen.undo : chosen.undo + getting;
     if (!chosen.variable.empty()) {
-      fix = fix + to_set(chosen.variable, working_gcc(context, index, entry));
+      const std::string value = variables.get(chosen.variable);
+      const std::string working = working_gcc(context, index, entry);
+      fix = fix + to_set(chosen.variable,
+                         value.empty() ? working : replace_all(value, chosen.name, working));
     }
     if (!through_shim && (chosen.undo.empty() || !entry.host_compilers.empty())) {
       fix = fix + to_run_cudaenv("local", {index.selector(&entry)});

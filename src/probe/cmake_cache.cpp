@@ -28,7 +28,7 @@ Fix CmakeCache::to_forget(const Strings& keys) const {
   for (const auto& key : keys) append(configure, {"-U", key});
   // What CMake has learnt of the compiler outranks the cache.
   Strings removal = glob(directory_, "CMakeFiles/*/CMakeCUDACompiler.cmake");
-  if (!removal.empty()) removal.insert(removal.begin(), {"cmake", "-E", "rm"});
+  if (!removal.empty()) removal.insert(removal.begin(), {"cmake", "-E", "rm", "-f"});
   return (removal.empty() ? Fix{} : to_run(removal)) + to_run_cudaenv("exec cmake", configure);
 }
 

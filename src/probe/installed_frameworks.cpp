@@ -83,7 +83,12 @@ Strings active_packages(const Context& context) {
                 context.system_path("/usr/local")};
   }
   Strings found;
-  for (const auto& prefix : prefixes) append(found, package_directories(prefix));
+  for (const auto& prefix : prefixes) {
+    for (const auto& packages : package_directories(prefix)) {
+      // A venv's `lib64` is a link to its `lib`.
+      if (found.empty() || !same_file(found.back(), packages)) found.push_back(packages);
+    }
+  }
   return found;
 }
 

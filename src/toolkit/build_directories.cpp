@@ -37,8 +37,8 @@ Error stale(const std::string& directory, const std::string& other, const Entry&
   return {cat(directory, " was configured for ", other, ", not ", entry.name), std::move(fix)};
 }
 
-/// What CMake found in the old toolkit, and architectures that the new one does not have.
-Strings keys_of_old_toolkit(const CmakeCache& cache, const Entry& entry, const Index& index) {
+/// What CMake found in the old toolkit.
+Strings keys_of_old_toolkit(const CmakeCache& cache, const Index& index) {
   static const Strings families = words(
       "CMAKE_CUDA_COMPILER CUDAToolkit_* _cmake_CUDAToolkit_* CUDA_*_LIBRARY CUDA_*_EXECUTABLE "
       "CUDA_TOOLKIT_*");
@@ -46,18 +46,31 @@ Strings keys_of_old_toolkit(const CmakeCache& cache, const Entry& entry, const I
   for (const auto& [key, value] : cache.values()) {
     const auto family = std::ranges::find_if(
         families, [&, &name = key](const std::string& each) { return matches(each, name); });
-    const bool is_dropped =
-        key == "CMAKE_CUDA_ARCHITECTURES" &&
-        std::ranges::any_of(split(value, ';'), [&](const std::string& each) {
-          return entry.lacks_architecture(each.substr(0, each.find_first_not_of("0123456789")));
-        });
     if (family != families.end()) {
       if (!has(keys, *family)) keys.push_back(*family);
-    } else if (is_dropped || toolkit_path(value, index, Look::where_likely)) {
+    } else if (toolkit_path(value, index, Look::where_likely)) {
       keys.push_back(key);
     }
   }
   return keys;
+}
+
+/// Adds the option that leaves only the architectures which the toolkit has, and returns the
+/// others.
+Strings keep_architectures(const CmakeCache& cache, const Entry& entry, Strings& command) {
+  const std::string key = "CMAKE_CUDA_ARCHITECTURES";
+  Strings kept;
+  Strings dropped;
+  for (const auto& each : split(cache[key], ';')) {
+    (entry.lacks_architecture(each.substr(0, each.find_first_not_of("0123456789"))) ? dropped
+                                                                                    : kept)
+        .push_back(each);
+  }
+  if (!dropped.empty()) {
+    append(command,
+           kept.empty() ? Strings{"-U", key} : Strings{cat("-D", key, "=", join(kept, ";"))});
+  }
+  return dropped;
 }
 
 std::optional<Error> check_cmake(const std::string& directory, const Entry& entry,
@@ -68,8 +81,13 @@ std::optional<Error> check_cmake(const std::string& directory, const Entry& entr
     const std::string compiler = cache[key].substr(0, cache[key].find(';'));
     if (program_name(compiler) != "nvcc") continue;
     if (const auto other = other_toolkit(compiler, entry, index)) {
-      return stale(directory, *other, entry,
-                   cache.to_forget(keys_of_old_toolkit(cache, entry, index)));
+      Fix fix = cache.to_forget(keys_of_old_toolkit(cache, index));
+      const Strings dropped = keep_architectures(cache, entry, fix.steps.back().words);
+      const Error error = stale(directory, *other, entry, fix);
+      return dropped.empty()
+                 ? error
+                 : Error(cat(error.what(), ", which lacks its architectures ", listed(dropped)),
+                         fix);
     }
   }
   return std::nullopt;

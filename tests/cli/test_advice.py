@@ -53,7 +53,7 @@ ROWS = [
     row(ill.cudahostcxx, "host-compiler", "error", "13.2.0 (set by CUDAHOSTCXX)"),
     row(ill.ccbin_in_flags, "host-compiler", "error", "NVCC_PREPEND_FLAGS='-O2 -g'"),
     row(ill.ccbin_in_cache, "host-compiler", "error", "-U CMAKE_CUDA_HOST_COMPILER"),
-    row(ill.rusts_cc, "host-compiler", "error", "export CXX=g++"),
+    row(ill.rusts_cc, "host-compiler", "error", "export CXX='ccache g++ -m64'"),
     row(ill.functional, "host-compiler", "warning", "<functional>"),
     row(ill.new_glibc, "glibc", "error", "cudaenv local 12.9"),
     row(ill.old_driver, "driver", "error", "newest toolkit that fits is 12.4"),

@@ -114,6 +114,25 @@ def test_fixes_do_not_go_round(well):
     assert "No toolkit fits both driver 535.104.05" in finding["message"]
 
 
+def test_no_toolkit_that_cannot_run_is_advised_and_no_linux_driver_under_wsl(well):
+    standins.driver(well, "580.65.06", "13.0", gpus=["6.1"])
+    standins.torch(well, "cuda = '13.0'")
+    assert [each["commands"] for each in examine(well) if each["severity"] != "note"] == [[]]
+    standins.driver(well, "472.12", "11.4", gpus=["8.6"])
+    write(well.system / "dev/dxg", "")
+    write(well.system / "etc/os-release", "ID=ubuntu\nVERSION_ID=22.04\n")
+    finding = examine(well)[0]
+    assert "in Windows" in finding["fix"] and finding["with_root"] == []
+
+
+def test_the_architecture_of_this_machines_gpu_is_not_advised_away(well):
+    toolkit(well, "12.9.86")
+    write(well.cwd / ".cuda-version", "12.4")
+    standins.driver(well, "575.57.08", "12.9", gpus=["12.0"])
+    well.env.update(TORCH_CUDA_ARCH_LIST="8.6;12.0", CUDA_10_0_HOME=well.local / "cuda-10.0")
+    assert {each["fix"] for each in examine(well)} == {"cudaenv local 12.9", ""}
+
+
 def test_what_the_project_does_not_use_is_a_note_without_a_fix(well):
     script(well.top / "bin/clang++", "echo 14.0.6")
     standins.matlab(well, "R2019a")
@@ -137,6 +156,7 @@ def test_a_loaded_module_is_healthy(well, whose):
     well.run("cudaenv", "rehash", env={"CUDAENV_ROOT": well.top / "root"})
     load = f"""export PATH={top}/bin:$PATH CUDA_HOME={top} CUDA_PATH={top} EBROOTCUDA={top} \\
         LD_LIBRARY_PATH={top}/lib64 {'' if whose == "the site's" else f'CUDAENV_MODULE={top}'};"""
+    script(well.top / "bin/ccache", "")
     for setup in (load, HOOKED + load + 'eval "$(cudaenv hook bash)"; '):
         assert [each for each in examine(well, setup) if each["severity"] != "note"] == []
 
@@ -174,10 +194,11 @@ def test_a_project_that_takes_the_pin_gets_no_warning(well, name):
 
 def test_setting_a_build_up_again_keeps_its_options(well):
     ill.configure(well, f"CMAKE_CUDA_COMPILER={well.local}/cuda-10.0/bin/nvcc", "WITH_MPI=ON",
-                  "CMAKE_CUDA_ARCHITECTURES=30", f"BLAS={well.local}/cuda-10.0/lib64/libcublas.so")
+                  "CMAKE_CUDA_ARCHITECTURES=30;52;75",
+                  f"BLAS={well.local}/cuda-10.0/lib64/libcublas.so")
     well.run("bash", "-c", examine(well)[0]["fix"])
     cache = (well.cwd / "build/CMakeCache.txt").read_text()
-    assert "WITH_MPI" in cache and "cuda-10.0" not in cache and "ARCHITECTURES" not in cache
+    assert "WITH_MPI" in cache and "cuda-10.0" not in cache and "=52;75\n" in cache
 
 
 @pytest.mark.parametrize("release, command", [

@@ -334,6 +334,7 @@ def ccbin_in_cache(box, ill):
 
 def rusts_cc(box, ill):
     gcc_13(box, "c++")
+    box.env["CXX"] = "ccache c++ -m64"
     write(box.cwd / "build.rs", f"cc::Build::new().cuda({str(ill).lower()}).compile(\"k\");")
 
 

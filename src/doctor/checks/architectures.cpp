@@ -24,7 +24,9 @@ void check_architectures(const Examination& seen, Findings& findings) {
     Strings reasons;
     for (const auto& word : words(seen.context.variables.get(name), " \t;,\"'")) {
       const Version capability = capability_in(word);
-      if (seen.toolkit->lacks_architecture(replace_all(capability.str(), ".", ""))) {
+      // For one of this machine's GPUs, it is the toolkit that has to change.
+      const bool is_here = std::ranges::count(seen.driver.gpus, capability, &Gpu::capability) > 0;
+      if (!is_here && seen.toolkit->lacks_architecture(replace_all(capability.str(), ".", ""))) {
         reasons.push_back(why_not_for(seen.toolkit->version, capability));
       } else {
         kept.push_back(word);

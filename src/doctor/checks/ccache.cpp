@@ -9,8 +9,8 @@ void check_ccache(const Examination& seen, Findings& findings) {
   const Context& context = seen.context;
   const Strings path = search_path(context.variables);
   const auto first = seen.index.first_owned(path);
-  if (first == path.end() || seen.index.home_part(*first) ||
-      !find_on_path("ccache", context.variables)) {
+  if (first == path.end() || nvcc_ahead_of_shims(context.variables, seen.index) ||
+      seen.index.home_part(*first) || !find_on_path("ccache", context.variables)) {
     return;
   }
 

@@ -13,8 +13,16 @@ namespace {
 Finding deadlock(const std::vector<Demand>& demands, const Finding& worst,
                  const Examination& seen) {
   const auto outdated = [&](const std::string& otherwise) {
-    Fix fix = to_say(cat("Have a newer driver installed", otherwise, "."));
-    fix.with_root = to_install(Package::driver, seen.context).steps;
+    const bool is_windows =
+        seen.driver.system == "windows";  // under WSL too, where a Linux driver does harm
+    // Current drivers have dropped these.
+    const bool has_old_gpu = std::ranges::any_of(
+        seen.driver.gpus, [](const Gpu& each) { return each.capability < Version{7, 5}; });
+    Fix fix = to_say(cat("Have a newer driver installed", is_windows ? " in Windows" : "",
+                         has_old_gpu ? ", if there is one for this GPU" : "", otherwise, "."));
+    if (!is_windows && !has_old_gpu) {
+      fix.with_root = to_install(Package::driver, seen.context).steps;
+    }
     return fix;
   };
   for (const auto& second : demands) {
@@ -22,7 +30,7 @@ Finding deadlock(const std::vector<Demand>& demands, const Finding& worst,
     if (!solve({second.target}, Severity::note, seen)) {
       return {second.code, worst.severity,
               cat(worst.message, ". No toolkit that can be had here fits ", second.target.label),
-              second.code == Code::driver ? outdated(", if there is one for this GPU")
+              second.code == Code::driver ? outdated("")
                                           : to_say(cat("Do without ", second.target.label,
                                                        ", or build on another machine."))};
     }
@@ -102,12 +110,15 @@ void check_demands(const Examination& seen, Findings& findings) {
     return;
   }
   const std::string sentence =
-      is_clean ? cat(". The newest toolkit that fits is ",
-                     known_fits(targets).empty() ? solution->str()
-                                                 : known_fits(targets).back().series().str(),
-                     ", of ", describe_span(known_fits(targets)))
-               : cat(". No toolkit fits all of ", describe_targets(targets), ", but ",
-                     solution->str(), " works");
+      is_clean
+          ? cat(". The newest toolkit that fits is ",
+                known_fits(targets).empty() ? solution->str()
+                                            : known_fits(targets).back().series().str(),
+                ", of ", describe_span(known_fits(targets)),
+                seen.index.find(*solution) != nullptr ? cat("; ", solution->str(), " is installed")
+                                                      : "")
+          : cat(". No toolkit fits all of ", describe_targets(targets), ", but ", solution->str(),
+                " works");
   solution->add_ons = seen.resolution.selection.request.add_ons;
   for (const auto& target : targets) {
     if (solution->add_ons.empty()) solution->add_ons = target.add_ons;

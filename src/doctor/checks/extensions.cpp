@@ -26,7 +26,7 @@ bool was_built_elsewhere(const std::string& wheel) {
 }
 
 /// pip and uv would both take the old build from their caches.
-Fix to_rebuild(const std::string& wheel, const std::string& packages) {
+Fix to_rebuild(const std::string& wheel, const std::string& packages, const Variables& variables) {
   const Strings parts = split(replace_all(base_name(wheel), ".dist-info", ""), '-');
   if (parts.size() != 2 || !is_word(parts[0], "_.") || !is_word(parts[1], "._+!")) {
     return to_say("Build it again, with pip's `--no-cache-dir` or after `uv cache clean`.");
@@ -46,9 +46,13 @@ Fix to_rebuild(const std::string& wheel, const std::string& packages) {
            to_run_cudaenv("exec uv pip install --reinstall --no-deps --no-build-isolation --python",
                           {python, source});
   }
-  return to_run({python, "-m", "pip", "cache", "remove", name}) +
-         to_run_cudaenv("exec", {python, "-m", "pip", "install", "--force-reinstall", "--no-deps",
-                                 "--no-cache-dir", "--no-build-isolation", source});
+  const Fix rebuild =
+      to_run_cudaenv("exec", {python, "-m", "pip", "install", "--force-reinstall", "--no-deps",
+                              "--no-cache-dir", "--no-build-isolation", source});
+  // Last, because it fails where the cache is turned off.
+  return variables.find("PIP_NO_CACHE_DIR")
+             ? rebuild
+             : rebuild + to_run({python, "-m", "pip", "cache", "remove", name});
 }
 
 }  // namespace
@@ -76,7 +80,7 @@ void check_extensions(const Examination& seen, Findings& findings) {
       findings.push_back({Code::extension, Severity::warning,
                           cat("CUDA ", listed(others), " built the Python extension ", file,
                               ", and ", seen.toolkit->name, " is selected"),
-                          to_rebuild(wheel, packages)});
+                          to_rebuild(wheel, packages, seen.context.variables)});
     }
   }
 }

@@ -1,5 +1,6 @@
 // nvcc would refuse the host compiler that it gets, or fail with it.
 #include "doctor/host_compiler.hpp"
+#include "core/tools.hpp"
 #include "doctor/checks/all.hpp"
 
 namespace cudaenv {
@@ -35,7 +36,9 @@ std::vector<NamedCompiler> named_by_builds(const Examination& seen) {
     }
   }
   if (seen.traits().compiles_with_rust_cc) {
-    const Strings cxx = words(variables.get("CXX"));
+    Strings cxx = words(variables.get("CXX"));
+    std::erase_if(cxx,
+                  [](const std::string& word) { return word.starts_with('-') || is_ccache(word); });
     found.push_back({cxx.empty() ? "c++" : cxx.back(),
                      "passed by Rust's cc, which takes it from CXX",
                      {},

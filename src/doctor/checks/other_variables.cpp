@@ -74,10 +74,13 @@ void check_other_variables(const Examination& seen, Findings& findings) {
       cured = replace_all(cured, part->root + "/", home + "/");
     }
     if (roots.empty()) continue;
-    findings.push_back({Code::bad_variable, Severity::warning,
-                        cat(name, " leads into ", join(roots, " and "), ", which is not CUDA ",
-                            seen.toolkit->name),
-                        to_set(name, cured)});
+    const std::string message =
+        cat(name, " leads into ", join(roots, " and "), ", which is not CUDA ", seen.toolkit->name);
+    // One such as CUDA_12_9_HOME is meant to.
+    const bool names_version =
+        matches_any(words("*CUDA1* *CUDA_1* *CUDA_V1* *CUDA*_1* *CUDA9* *CUDA_9*"), name);
+    findings.push_back({Code::bad_variable, names_version ? Severity::note : Severity::warning,
+                        message, names_version ? Fix{} : to_set(name, cured)});
   }
 }
 
