@@ -1,6 +1,7 @@
 #include "cli/choice.hpp"
 
 #include "cli/for_flag.hpp"
+#include "cli/install_flags.hpp"
 #include "cli/prompt.hpp"
 #include "cli/trial.hpp"
 #include "compat/host_config.hpp"
@@ -83,8 +84,9 @@ std::vector<Flag> choice_flags() {
 
 std::vector<Flag> installing_choice_flags() {
   std::vector<Flag> flags = choice_flags();
-  append(flags,
-         {{"install", "first get the toolkit, the add-ons and the gcc that it lacks"}, yes_flag()});
+  append(flags, {{"install", "first get the toolkit, the add-ons and the gcc that it lacks"},
+                 source_flag(),
+                 yes_flag()});
   return flags;
 }
 
@@ -104,8 +106,8 @@ std::optional<Choice> read_choice(App& app, const Arguments& arguments,
   if (locks && choice.request.kind != Request::Kind::system &&
       (arguments.has("install") || (offers && lacks_something(app, choice.request)))) {
     if (!arguments.has("install")) {
-      log::info(cat(choice.request.str(), " needs more than this machine has"),
-                "`--force` selects it as it is");
+      log::info(cat(choice.request.str(), " needs a download before it can be used here"),
+                "`--force` selects it without one");
     }
     choice.got =
         complete_selection(app, arguments, {choice.request, Selection::Source::argument}, *locks);

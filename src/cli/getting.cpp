@@ -252,8 +252,9 @@ void install_archive(App& app, const Arguments& arguments, const std::string& pa
 Strings complete_selection(App& app, const Arguments& arguments, const Selection& asked,
                            Locks locks) {
   // The other flags of these commands mean something else to an installation.
-  Arguments answer;
-  if (arguments.has("yes")) answer.flags.emplace("yes", "");
+  Arguments answer{{}, arguments.flags};
+  std::erase_if(answer.flags,
+                [](const auto& flag) { return flag.first != "yes" && flag.first != "source"; });
   const FileLock turn = take_turn(app);
   return Getter(app, answer, asked, Manner::complete)
       .run(locks == Locks::follow ? find_lock(app, answer, asked) : std::nullopt);

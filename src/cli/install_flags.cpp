@@ -17,10 +17,14 @@ Strings component_choices(App& /*app*/) {
 
 }  // namespace
 
+Flag source_flag() {
+  return {"source", "nvidia (the default) or conda-forge", "SOURCE",
+          [](App&) { return words("nvidia conda-forge"); }};
+}
+
 std::vector<Flag> install_flags() {
   return {
-      {"source", "nvidia (the default) or conda-forge", "SOURCE",
-       [](App&) { return words("nvidia conda-forge"); }},
+      source_flag(),
       {"profile", "minimal, default or full", "PROFILE",
        [](App&) { return words("minimal default full"); }},
       {"with", "a further component, such as cudnn, cudnn=8.9 or nccl", "NAME", component_choices},
@@ -94,7 +98,10 @@ void with_fallback(const InstallContext& install, InstallRequest desired,
   } catch (const Unreachable& error) {
     // conda-forge has no toolkit before 12.0.
     const bool is_too_old = !desired.release.empty() && desired.release[0] < 12;
-    if (desired.source || is_too_old || !find_conda_client(install)) throw;
+    if (desired.source || is_too_old) throw;
+    if (!find_conda_client(install)) {
+      throw Unreachable(error.what(), cat(error.hint(), "; or add `--source conda-forge`"));
+    }
     log::warn(
         cat(error.what(), "\nNVIDIA's server cannot be reached, so conda-forge is used instead"));
     desired.source = conda_source.name;

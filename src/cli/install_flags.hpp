@@ -8,6 +8,8 @@
 // What `install` and `lock` have in common.
 namespace cudaenv {
 
+Flag source_flag();
+
 /// `--source`, `--profile`, `--with` and `--offline`.
 std::vector<Flag> install_flags();
 

@@ -30,8 +30,9 @@ void warn_if_selection_differs(const Entry& own, const Context& context, const I
   warnings.emplace_back(
       cat(start, selected != nullptr ? selected->name : asked.selection.request.str(),
           " is selected", asked.selection.origin_note()),
-      "set the build up again, with the command that `cudaenv doctor` gives, or run it with "
-      "`cudaenv exec COMMAND`");
+      cat("set the build up again, with the command that `cudaenv doctor` gives, or keep its "
+          "toolkit with `cudaenv exec +",
+          index.selector(&own), " COMMAND`"));
 }
 
 void check_directories(const NvccArguments& arguments, const Entry& entry, const Context& context,

@@ -8,6 +8,7 @@
 #include "core/system_tool.hpp"
 #include "install/cache.hpp"
 #include "install/micromamba.hpp"
+#include "install/progress.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "toolkit/root_access.hpp"
@@ -92,6 +93,10 @@ std::string package_stem(const Component& package) {
   return cat(package.name, "-", package.version, "-", package.edition);
 }
 
+bool is_cached(const InstallContext& install, const Component& package) {
+  return exists(join_path(package_cache(install), package_stem(package)));
+}
+
 CondaPackage package_from(const JsonValue& record) {
   CondaPackage package{
       {.name = record["name"].text(),
@@ -172,17 +177,25 @@ std::vector<CondaPackage> conda_solve(const InstallContext& install,
 void conda_create(const InstallContext& install, const Components& packages,
                   const std::string& prefix, Dependencies dependencies) {
   const std::scoped_lock turn(client_turn());
-  // On a terminal the client shows its own progress.
-  const bool visible = !install.is_aside && is_terminal(Stream::err) && is_terminal(Stream::out);
-  Strings more{"-y", "-p", prefix};
-  if (!visible) more.emplace_back("--quiet");
+  // The client's own output is long, and ends with advice to activate the environment.
+  Strings more{"--quiet", "-y", "-p", prefix};
   if (dependencies == Dependencies::none) more.emplace_back("--no-deps");
   for (const auto& package : packages) {
     more.push_back(exact_specification(package));
   }
-  const ChildResult result =
-      run_child(client_call(install, "create", more),
-                {.share_streams = visible, .keep_going = [&] { return !install.is_given_up(); }});
+  const bool is_shown = !install.is_aside && is_terminal(Stream::err);
+  Progress progress(packages.size(), total_size(packages), is_shown);
+  Components awaited = is_shown ? packages : Components{};
+  const auto watch = [&] {
+    std::erase_if(awaited, [&](const Component& package) {
+      if (!is_cached(install, package)) return false;
+      progress.downloaded(package.name, package.size);
+      progress.unpacked(package.name);
+      return true;
+    });
+    return !install.is_given_up();
+  };
+  const ChildResult result = run_child(client_call(install, "create", more), {.keep_going = watch});
   if (result.stopped) throw GivenUp("the conda client was stopped");
   if (result.status != 0) throw Error(cat("the conda client failed\n", last_words(result)));
   for (const auto& package : packages) {
@@ -194,7 +207,7 @@ void conda_create(const InstallContext& install, const Components& packages,
 }
 
 std::uint64_t conda_cached_bytes(const InstallContext& install, const Component& package) {
-  return exists(join_path(package_cache(install), package_stem(package))) ? package.size : 0;
+  return is_cached(install, package) ? package.size : 0;
 }
 
 }  // namespace cudaenv

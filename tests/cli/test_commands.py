@@ -126,6 +126,7 @@ def test_link_refuses_names_that_would_mislead(machine, name):
 def test_link_and_unlink_refuse_what_is_not_theirs(machine):
     assert "not a CUDA toolkit" in machine.fails("cudaenv", "link", machine.cwd)
     assert "does not exist" in machine.fails("cudaenv", "link", "gone")
+    assert "DIR is empty" in machine.fails("cudaenv", "link", "")
     assert "no linked toolkit" in machine.fails("cudaenv", "unlink", "10.0")
 
 

@@ -159,3 +159,18 @@ def test_parts_that_lie_in_another_archive(site, mirror):
 def test_an_old_toolkit_for_windows_is_nvidias_installers(site, version, address):
     assert address in site.fails("cudaenv", "install", version, "--dry-run", "--platform",
                                  "windows-x86_64")
+
+
+def test_the_source_can_be_chosen_and_is_suggested(site):
+    command = ("cudaenv", "local", "12.3", "--install", "--yes")
+    down = {"CUDAENV_MIRROR": "http://127.0.0.1:9"}
+    assert "or add `--source conda-forge`" in site.fails(*command, env=down)
+    calls = conda_standin.client(site)
+    site.fails(*command, "--source", "conda-forge")
+    assert "search" in calls.read_text() and shelves(site) == []
+
+
+def test_the_conda_clients_own_words_stay_off_the_terminal(site):
+    conda_standin.client(site, before="echo micromamba activate")
+    status, screen = on_terminal(site, "y", "cudaenv", "local", "11.2")
+    assert status == 0 and "gcc 10" in screen and "activate" not in screen

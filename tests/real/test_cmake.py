@@ -42,6 +42,8 @@ def test_an_old_cache_keeps_its_toolkit_and_warns(builds):
     result = builds.run("cmake --build build; build/r")
     assert result.stdout.splitlines()[-1] == built_by("12.4")
     assert "runs CUDA 12.4 by its path, but 12.9 is selected" in result.stderr
+    kept = result.stderr.split("`")[3].replace("COMMAND", "cmake --build build --clean-first")
+    assert "by its path" not in builds.run(kept).stderr
 
     builds.box.run("sh", "-c", changed.split("`")[1])
     assert builds.last_line("cmake --build build; build/r") == built_by("12.9")

@@ -58,7 +58,7 @@ def test_the_tutorial(box, mirror):
     commands = "".join(blocks((REPOSITORY / "docs/tutorial.md").read_text(), "sh"))
     printed = box.run("bash", "-ec", f"{HOOK}\n{commands}", stdin="y\n").stdout
     assert re.search(r"built by CUDA 12.4\n.*built by CUDA 12.9\n\S*/12.4.1\n\S*/12.9\n"
-                     r".*release 12.4.*Nothing is wrong.*hello  12.4", printed, re.S), printed
+                     r".*release 12.4.*selection +12.4.*hello  12.4", printed, re.S), printed
 
 
 def test_pytorch_with_uv(project):
@@ -118,6 +118,7 @@ def test_several_toolkits(project):
           "cmake_minimum_required(VERSION 3.18)\nproject(p CUDA)\nadd_executable(add add.cu)\n")
     follow(project, recipe("Several toolkits"))
     assert [built_by(project, f"build-{v}/add") for v in ("12.4", "12.9")] == [["12.4"], ["12.9"]]
+    assert "stale-build" not in project.out("cudaenv", "doctor")
 
 
 def test_a_makefile_that_spells_the_toolkit_out(project):

@@ -32,6 +32,9 @@ std::string default_name(const Toolkit& toolkit, const Version& version, const I
 
 int run(App& app, const Arguments& arguments) {
   const Context& context = app.context();
+  if (arguments.operands.front().empty()) {
+    throw Error("DIR is empty", "write `.` for this directory");
+  }
   const std::string typed = context.absolute_path(context.expand_tilde(arguments.operands.front()));
   const Candidate found = toolkit_in(typed, context);
   const Toolkit& toolkit = found.toolkit;

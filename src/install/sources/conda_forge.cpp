@@ -46,7 +46,8 @@ Release find_release(const InstallContext& install, const ReleaseQuery& query) {
     offered.insert(offered.begin(), release.label.str());
   }
   throw NotFound(cat("the source `conda-forge` has no CUDA ", query.release.str(),
-                     "\nit has: ", join(offered, ", ")));
+                     "\nit has: ", join(offered, ", ")),
+                 "`--source nvidia` has more");
 }
 
 Strings specifications_of(const CatalogueItem& item, const Release& release,
