@@ -44,7 +44,7 @@ const Entry* provide_gcc(App& app, const Arguments& arguments, const Selection& 
     throw Error("on Windows nvcc needs Visual Studio, which cudaenv cannot install",
                 to_run_cudaenv("doctor"));
   }
-  const std::string name = entry.plain_name();
+  const std::string& name = entry.plain_name();
   const Version missing = missing_gcc(entry, app.context(), app.index());
   const Version older =
       examine_host_compiler(app.context(), app.index(), entry, true).older_than_clash;
