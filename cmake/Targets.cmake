@@ -5,10 +5,13 @@ include(CheckCXXSourceCompiles)
 string(REPLACE "-O3" "-Os" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 set(CMAKE_MSVC_RUNTIME_LIBRARY "MultiThreaded$<$<CONFIG:Debug>:Debug>")
 
+# Each library is compiled as one file, which saves most of a whole build's time. So the private
+# names of a library's files must differ.
+option(CMAKE_UNITY_BUILD "Compile each library as one file" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 add_library(cudaenv_options INTERFACE)
 target_include_directories(cudaenv_options INTERFACE "${PROJECT_SOURCE_DIR}/src")
-set(CUDAENV_COMMON_HEADERS <algorithm> <array> <chrono> <functional> <map> <memory> <optional> <set>
-  <span> <stdexcept> <string> <vector>)
 if(MSVC)
   target_compile_options(cudaenv_options INTERFACE /W3 /utf-8 /permissive- /Zc:preprocessor /bigobj)
 else()
@@ -50,11 +53,6 @@ function(cudaenv_library name)
   list(FILTER sources EXCLUDE REGEX "(${CUDAENV_FOREIGN}|/main|/sha256_.*|/decompress_.*)\\.cpp$")
   add_library(cudaenv_${name} STATIC ${sources})
   target_link_libraries(cudaenv_${name} PUBLIC cudaenv_options ${ARGN})
-  if(name STREQUAL "platform")
-    target_precompile_headers(cudaenv_platform PRIVATE ${CUDAENV_COMMON_HEADERS})
-  else()
-    target_precompile_headers(cudaenv_${name} REUSE_FROM cudaenv_platform)
-  endif()
 endfunction()
 
 # A program that is installed to `directory`. The build tree has the same shape as the installed

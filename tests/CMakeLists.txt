@@ -17,8 +17,7 @@ else()
 endif()
 # Optimising Catch2's macros takes far longer than running the tests unoptimised.
 target_compile_options(unit_tests PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
-target_precompile_headers(unit_tests PRIVATE ${CUDAENV_COMMON_HEADERS} support/catch.hpp)
-set_source_files_properties(support/catch_main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(support/catch_main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_test(NAME unit COMMAND unit_tests)
 
 if(WIN32)

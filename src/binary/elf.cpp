@@ -17,7 +17,7 @@ enum Tag : std::uint32_t {
   soname = 14,
   rpath = 15,
   runpath = 29,
-  flags = 0x6ffffffb,
+  flags_1 = 0x6ffffffb,
   definitions = 0x6ffffffc,
   needs = 0x6ffffffe
 };
@@ -108,7 +108,7 @@ std::optional<DynamicSection> dynamic_section(const Bytes& file) {
   for (const auto& [tag, value] : tags) {
     if (tag == needed) section.needed.push_back(file.text(names + value));
     if (tag == soname) section.soname = file.text(names + value);
-    if (tag == flags) section.shuns_defaults = (value & no_default_libraries) != 0;
+    if (tag == flags_1) section.shuns_defaults = (value & no_default_libraries) != 0;
     if (tag == (section.is_rpath ? rpath : runpath)) {
       section.run_path = split(file.text(names + value), ':');
     }

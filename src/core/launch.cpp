@@ -16,7 +16,7 @@ namespace {
 using Source = Selection::Source;
 
 constexpr std::string_view depth_variable = "CUDAENV_DEPTH";
-constexpr std::int64_t deepest = 20;
+constexpr std::int64_t deepest_call = 20;
 
 Error missing_tool(std::string_view tool, const Resolution& resolution, const Index& index) {
   const Entry* entry = resolution.entry;
@@ -101,7 +101,7 @@ Resolution resolve_call(const ShimPlace& shim, Resolution selected, bool by_path
 
 void count_depth(const std::string& program, Variables& variables) {
   const std::int64_t depth = parse_number(variables.get(depth_variable)).value_or(0);
-  if (depth >= deepest) {
+  if (depth >= deepest_call) {
     throw Error(cat(program, " leads back to a shim, again and again"),
                 "make that wrapper call the real tool by its path");
   }

@@ -15,8 +15,6 @@
 namespace cudaenv {
 namespace {
 
-constexpr Code code = Code::host_compiler;
-
 /// What gives every call of nvcc its compiler, ahead of cudaenv's choice.
 std::optional<NamedCompiler> named_for_all(const Entry& entry, const Variables& variables) {
   for (const char* name : {"NVCC_APPEND_FLAGS", "NVCC_PREPEND_FLAGS"}) {
@@ -91,7 +89,7 @@ HostCompilerReport examine_msvc(const Context& context, const Entry& entry) {
     return {
         "none",
         Finding{
-            code, Severity::error, cat(error.what(), "\n", error.hint()),
+            Code::host_compiler, Severity::error, cat(error.what(), "\n", error.hint()),
             to_run(words("winget install Microsoft.VisualStudio.2022.BuildTools --interactive"))}};
   }
   HostCompilerReport report{cat("MSVC ", toolset.version.str(), " in ", toolset.studio,
@@ -103,7 +101,8 @@ HostCompilerReport examine_msvc(const Context& context, const Entry& entry) {
                                 : misfit(toolset, entry);
   if (!fault.empty()) {
     report.finding = {
-        code, Severity::error, cat("nvcc gets ", report.description, ", but ", fault),
+        Code::host_compiler, Severity::error,
+        cat("nvcc gets ", report.description, ", but ", fault),
         is_prompt ? to_set("VCINSTALLDIR", std::nullopt) : to_run_cudaenv("host-compiler --unset")};
   }
   return report;
@@ -163,7 +162,8 @@ HostCompilerReport examine_host_compiler(const Context& context, const Index& in
     if (!through_shim && (chosen.undo.empty() || !entry.host_compilers.empty())) {
       fix = fix + to_run_cudaenv("local", {index.selector(&entry)});
     }
-    report.finding = {code, severity, message, fix.empty() ? to_run_cudaenv("rehash") : fix};
+    report.finding = {Code::host_compiler, severity, message,
+                      fix.empty() ? to_run_cudaenv("rehash") : fix};
     return report;
   };
   if (!path || !can_run(*path)) {

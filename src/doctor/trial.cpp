@@ -7,8 +7,6 @@
 namespace cudaenv {
 namespace {
 
-constexpr Code code = Code::compile;
-
 void judge_output(const ChildResult& run, const Examination& examination, Findings& findings) {
   Strings used;
   bool is_mixed = false;
@@ -26,11 +24,12 @@ void judge_output(const ChildResult& run, const Examination& examination, Findin
 
   const auto absence = line_after(run.out, "no device: ");
   if (line_after(run.out, "sum: ") == "9") {
-    findings.push_back({code, Severity::note, cat(built, "; the GPU computed 2 + 7 = 9")});
+    findings.push_back({Code::compile, Severity::note, cat(built, "; the GPU computed 2 + 7 = 9")});
   } else if (absence && examination.driver.gpus.empty()) {
-    findings.push_back({code, Severity::note, cat(built, "; there is no GPU to run it on")});
+    findings.push_back(
+        {Code::compile, Severity::note, cat(built, "; there is no GPU to run it on")});
   } else {
-    findings.push_back({code, Severity::error,
+    findings.push_back({Code::compile, Severity::error,
                         cat(built, ", but it did not compute 2 + 7 on the GPU: ",
                             absence ? std::string(*absence) : last_words(run)),
                         to_say("Follow the other findings about the driver and the GPU.")});
@@ -57,7 +56,8 @@ void compile_trial(const std::string& nvcc, const Variables& variables,
   const ChildResult build = run_child({nvcc, command, variables}, options);
   if (build.status != 0) {
     findings.push_back(
-        {code, Severity::error, cat("a small kernel does not compile:\n", last_words(build)),
+        {Code::compile, Severity::error,
+         cat("a small kernel does not compile:\n", last_words(build)),
          to_say("Follow the other findings. With CUDAENV_LOG=debug, `nvcc -v` shows each step.")});
     return;
   }

@@ -11,7 +11,7 @@
 namespace cudaenv {
 namespace {
 
-constexpr std::string_view release = "2.9.0-0";
+constexpr std::string_view pinned_release = "2.9.0-0";
 
 struct Build {
   std::string_view machine;
@@ -22,7 +22,7 @@ struct Build {
 
 /// Their releases hold the program of conda-forge's package, unchanged, and the sums are from
 /// there.
-constexpr auto builds = std::to_array<Build>({
+constexpr auto pinned_builds = std::to_array<Build>({
     {"linux x86_64", "micromamba-linux-64", 18'292'808,
      "366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3"},
     {"linux aarch64", "micromamba-linux-aarch64", 22'020'296,
@@ -32,9 +32,9 @@ constexpr auto builds = std::to_array<Build>({
 });
 
 const Build* build_for_this_machine() {
-  const auto found =
-      std::ranges::find(builds, cat(conventions.name, " ", processor_name()), &Build::machine);
-  return found == builds.end() ? nullptr : &*found;
+  const auto found = std::ranges::find(pinned_builds, cat(conventions.name, " ", processor_name()),
+                                       &Build::machine);
+  return found == pinned_builds.end() ? nullptr : &*found;
 }
 
 }  // namespace
@@ -46,10 +46,10 @@ Component micromamba_download(const InstallContext& install) {
                 "install one of them");
   }
   return {.name = "micromamba",
-          .version = std::string(release),
+          .version = std::string(pinned_release),
           .sha256 = std::string(build->sha256),
           .size = build->size,
-          .url = install.url(cat(release, "/", build->file), "micromamba_mirror")};
+          .url = install.url(cat(pinned_release, "/", build->file), "micromamba_mirror")};
 }
 
 std::optional<std::string> fetched_micromamba(const InstallContext& install) {
@@ -61,7 +61,7 @@ std::optional<std::string> fetched_micromamba(const InstallContext& install) {
 std::string fetch_micromamba(const InstallContext& install) {
   const Component download = micromamba_download(install);
   if (!fetched_micromamba(install)) {
-    log::info(cat("there is no conda client, so micromamba ", release, " is fetched (",
+    log::info(cat("there is no conda client, so micromamba ", pinned_release, " is fetched (",
                   format_size(download.size), ")"));
   }
   try {

@@ -20,7 +20,7 @@ struct Distribution {
 
 constexpr std::string_view apt = "apt install";
 constexpr std::string_view dnf = "dnf install";
-constexpr std::string_view toolset = "gcc-toolset-*-gcc-c++";
+constexpr std::string_view gcc_toolset = "gcc-toolset-*-gcc-c++";
 
 /// The first row that fits holds.
 constexpr auto distributions = std::to_array<Distribution>({
@@ -35,8 +35,8 @@ constexpr auto distributions = std::to_array<Distribution>({
     {"ubuntu", "24.04", apt, "g++", "g++-*", "9 10 11 12 13 14", "openjdk-8-jre"},
     {"ubuntu", "25.*", apt, "g++", "g++-*", "11 12 13 14", "openjdk-8-jre"},
     {"ubuntu", "*", apt, "g++", ""},
-    {"rhel", "8*", dnf, "gcc-c++", toolset, "9 10 11 12 13 14", "java-1.8.0-openjdk"},
-    {"rhel", "9*", dnf, "gcc-c++", toolset, "12 13 14", "java-1.8.0-openjdk"},
+    {"rhel", "8*", dnf, "gcc-c++", gcc_toolset, "9 10 11 12 13 14", "java-1.8.0-openjdk"},
+    {"rhel", "9*", dnf, "gcc-c++", gcc_toolset, "12 13 14", "java-1.8.0-openjdk"},
     {"fedora", "41", dnf, "gcc-c++", "gcc*-c++", "13", "java-1.8.0-openjdk"},
     {"fedora", "42", dnf, "gcc-c++", "gcc*-c++", "14"},
     {"fedora", "43", dnf, "gcc-c++", "gcc*-c++", "14"},

@@ -10,7 +10,7 @@ namespace cudaenv {
 namespace {
 
 /// Its lines without comments.
-Strings code_of(const std::string& path) {
+Strings code_lines(const std::string& path) {
   Strings rows = lines(readable_text(path));
   for (auto& row : rows) {
     row.resize(std::min(row.find(path.ends_with(".rs") ? "//" : "#"), row.size()));
@@ -25,7 +25,7 @@ bool any_line(const Strings& rows, std::string_view patterns) {
 
 void read_build_file(const std::string& path, bool is_at_top, ProjectTraits& traits) {
   traits.build_files.push_back(path);
-  const Strings rows = code_of(path);
+  const Strings rows = code_lines(path);
   traits.has_matlab |= any_line(rows, "*mexcuda*");
   traits.compiles_with_rust_cc |= path.ends_with(".rs") && any_line(rows, "*.cuda(true)*");
   // A build that merely can use clang tests for it first, and has nvcc too.

@@ -10,7 +10,7 @@ namespace {
 
 using Weight = Claim::Weight;
 
-constexpr size_t most_entries = 2000;
+constexpr size_t most_listed = 2000;
 constexpr size_t most_includes = 32;
 
 bool is_exact(const Claim& claim) {
@@ -52,7 +52,7 @@ Claims all_claims(const std::string& directory) {
       continue;
     }
     for (const auto& inner :
-         if_readable([&] { return list_entries(join_path(directory, name), most_entries); })) {
+         if_readable([&] { return list_entries(join_path(directory, name), most_listed); })) {
       if (is_dockerfile(inner.name) && inner.type != FileType::directory) {
         files.push_back(join_path(name, inner.name));
       }

@@ -18,7 +18,7 @@ std::string directory_for(const Root& root, Standing standing) {
   return standing == Standing::installed ? root.installed() : root.links();
 }
 
-std::string file_of(const Root& root, const Registration& registration) {
+std::string registration_file(const Root& root, const Registration& registration) {
   return join_path(directory_for(root, registration.standing), cat(registration.name, suffix));
 }
 
@@ -59,16 +59,16 @@ std::vector<Registration> read_registrations(const Root& root) {
 void write_registration(const Root& root, const Registration& registration) {
   // A path inside the root is kept relative, so that the root can be moved or copied.
   const auto inside = below(root.path, registration.directory);
-  write_value_file(formats::registration, file_of(root, registration),
+  write_value_file(formats::registration, registration_file(root, registration),
                    inside.value_or(registration.directory));
 }
 
 void discard_registration(const Root& root, const Registration& registration) {
-  rename_path(file_of(root, registration), discard_file(root, registration.directory));
+  rename_path(registration_file(root, registration), discard_file(root, registration.directory));
 }
 
 void remove_registration(const Root& root, const Registration& registration) {
-  remove_entry(file_of(root, registration));
+  remove_entry(registration_file(root, registration));
 }
 
 std::optional<std::string> installed_name(std::string_view directory) {

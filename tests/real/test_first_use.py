@@ -18,6 +18,7 @@ def online(box):
         yield box
 
 
+@pytest.mark.full
 def test_debians_11_2_gets_a_gcc_through_a_fetched_micromamba(mirror, box, request):
     toolkit = provision.debian_11_2()
     new_headers = provision.debian("glibc-2.41", "libc6-dev", suite="trixie") / "usr/include"

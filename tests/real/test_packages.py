@@ -94,7 +94,8 @@ def test_arm_under_qemu(box, mirror):
     provision.program("aarch64-linux-gnu-g++")
     build = BUILD.with_name(BUILD.name + "-aarch64")
     provision.quietly("cmake", "-G", "Ninja", "-S", REPOSITORY, "-B", build,
-                      f"-DCMAKE_TOOLCHAIN_FILE={REPOSITORY}/cmake/aarch64.cmake")
+                      f"-DCMAKE_TOOLCHAIN_FILE={REPOSITORY}/cmake/aarch64.cmake",
+                      f"-DCMAKE_PREFIX_PATH={REPOSITORY}/build/libraries/usr")
     provision.quietly("cmake", "--build", build)
     box.run("tar", "-xf", package(build, "TGZ", box.top / "packages"), "--strip-components", "1")
     assert_static(box.cwd)

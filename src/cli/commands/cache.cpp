@@ -11,7 +11,7 @@ namespace cudaenv {
 namespace {
 
 /// Each download, and the rest by its directory.
-void list(const Root& root) {
+void list_cache(const Root& root) {
   std::map<std::pair<bool, std::string>, std::uint64_t> sizes;
   for (const auto& path : cached_paths(root)) {
     const std::string part = words(below(root.cache(), path).value_or(""), path_separators).front();
@@ -24,10 +24,10 @@ void list(const Root& root) {
   print_lines(align(rows));
 }
 
-int run(App& app, const Arguments& arguments) {
+int run_cache(App& app, const Arguments& arguments) {
   const std::string action = arguments.operand(0).value_or("list");
   if (action == "list") {
-    list(app.root());
+    list_cache(app.root());
     return 0;
   }
   if (action != "clean") {
@@ -52,7 +52,7 @@ Command cache_command() {
       .examples = {"cudaenv cache list", "cudaenv cache clean"},
       .most_operands = 1,
       .choices = [](App&) { return words("list clean"); },
-      .run = run,
+      .run = run_cache,
   };
 }
 

@@ -59,7 +59,7 @@ void print_json(const std::vector<FileReport>& files, const Findings& findings) 
   print(Json::object({{"files", Json::array(objects)}, {"findings", json_of(findings)}}).dump());
 }
 
-int run(App& app, const Arguments& arguments) {
+int run_check(App& app, const Arguments& arguments) {
   const Resolution resolution = resolve(select(app.context()), app.index());
   Inspection inspection(
       app.context(), app.index(), resolution.entry,
@@ -93,7 +93,7 @@ Command check_command() {
       .flags = {target, {"json", "print the files and the findings as JSON"}},
       .least_operands = 1,
       .most_operands = SIZE_MAX,
-      .run = run,
+      .run = run_check,
   };
 }
 

@@ -3,7 +3,7 @@
 namespace cudaenv {
 namespace {
 
-int run(App& /*app*/, const Arguments& /*arguments*/) {
+int run_commands(App& /*app*/, const Arguments& /*arguments*/) {
   print_lines(command_names());
   return 0;
 }
@@ -15,7 +15,7 @@ Command commands_command() {
       .name = "commands",
       .summary = "List the commands",
       .examples = {"cudaenv commands"},
-      .run = run,
+      .run = run_commands,
   };
 }
 

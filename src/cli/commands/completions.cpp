@@ -42,7 +42,7 @@ Strings choices_after(App& app, const Strings& words, const std::string& current
 }
 
 /// The operands are `=` and the word being typed, then the words before it.
-int run(App& app, const Arguments& arguments) {
+int run_completions(App& app, const Arguments& arguments) {
   const std::string current(trim(arguments.operands.front(), "="));
   Strings choices =
       choices_after(app, {arguments.operands.begin() + 1, arguments.operands.end()}, current);
@@ -58,7 +58,7 @@ Command completions_command() {
       .name = "completions",
       .least_operands = 1,
       .takes_command_line = true,
-      .run = run,
+      .run = run_completions,
   };
 }
 

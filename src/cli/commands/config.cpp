@@ -12,7 +12,7 @@ Strings keys(App& /*app*/) {
   return names;
 }
 
-void list(App& app) {
+void list_settings(App& app) {
   Strings rows;
   for (const auto& key : keys(app)) {
     const Setting& setting = app.settings()[key];
@@ -23,14 +23,14 @@ void list(App& app) {
   print_lines(rows);
 }
 
-int run(App& app, const Arguments& arguments) {
+int run_config(App& app, const Arguments& arguments) {
   const auto key = arguments.operand(0);
   const auto value = arguments.operand(1);
   if (arguments.has("unset") && (!key || value)) {
     throw usage_error(command_named("config"), "`--unset` takes a key and no value");
   }
   if (!key) {
-    list(app);
+    list_settings(app);
     return 0;
   }
   const SettingKind& kind = setting_kind(*key);
@@ -65,7 +65,7 @@ Command config_command() {
       .flags = {{"unset", "go back to the default"}},
       .most_operands = 2,
       .choices = keys,
-      .run = run,
+      .run = run_config,
   };
 }
 

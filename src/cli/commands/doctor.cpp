@@ -41,14 +41,14 @@ Strings picture(const Examination& seen) {
   return align(rows);
 }
 
-Strings text_of(const Examination& seen, const Findings& findings) {
+Strings diagnosis(const Examination& seen, const Findings& findings) {
   Strings rows = picture(seen);
   append(rows, rows_of(findings));
   if (findings.empty()) rows.emplace_back("\nNothing is wrong.");
   return rows;
 }
 
-int run(App& app, const Arguments& arguments) {
+int run_doctor(App& app, const Arguments& arguments) {
   if (arguments.has("json") && arguments.has("report")) {
     throw usage_error(command_named("doctor"), "give `--json` or `--report`, not both");
   }
@@ -69,9 +69,9 @@ int run(App& app, const Arguments& arguments) {
   if (arguments.has("json")) {
     print(Json::object({{"findings", json_of(findings)}}).dump());
   } else if (arguments.has("report")) {
-    print(bug_report(text_of(*seen, findings), app.release(), app.context()));
+    print(bug_report(diagnosis(*seen, findings), app.release(), app.context()));
   } else {
-    print(log::printable(join(text_of(*seen, findings), "\n")) + "\n");
+    print(log::printable(join(diagnosis(*seen, findings), "\n")) + "\n");
   }
   return status;
 }
@@ -89,7 +89,7 @@ Command doctor_command() {
       .flags = {{"compile", "also build a small kernel, and run it if there is a GPU"},
                 {"json", "print the findings as JSON"},
                 {"report", "print a Markdown block for a bug report, without your name"}},
-      .run = run,
+      .run = run_doctor,
   };
 }
 

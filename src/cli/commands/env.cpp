@@ -4,7 +4,7 @@
 namespace cudaenv {
 namespace {
 
-int run(App& app, const Arguments& arguments) {
+int run_env(App& app, const Arguments& arguments) {
   const Dialect& dialect = dialect_named(arguments.value("format").value_or("sh"));
   Strings operands = arguments.operands;
   const auto chosen = take_version_argument(operands, 0);
@@ -45,7 +45,7 @@ Command env_command() {
                  "FORMAT", format_choices},
                 msvc_flag()},
       .most_operands = 1,
-      .run = run,
+      .run = run_env,
   };
 }
 

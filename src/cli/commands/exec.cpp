@@ -8,7 +8,7 @@
 namespace cudaenv {
 namespace {
 
-int run(App& app, const Arguments& arguments) {
+int run_exec(App& app, const Arguments& arguments) {
   Strings command = arguments.operands;
   const auto chosen = take_version_argument(command, 0);
   if (command.empty()) throw usage_error(command_named("exec"), "the command is missing");
@@ -52,7 +52,7 @@ Command exec_command() {
       .flags = {{"isolate", "make /usr/local/cuda that toolkit, and hide the others"}, msvc_flag()},
       .least_operands = 1,
       .takes_command_line = true,
-      .run = run,
+      .run = run_exec,
   };
 }
 

@@ -8,7 +8,7 @@
 namespace cudaenv {
 namespace {
 
-int run(App& app, const Arguments& arguments) {
+int run_global(App& app, const Arguments& arguments) {
   // People keep this file with their other settings and link to it.
   const std::string path = resolved(app.root().global_file());
   if (const auto choice = read_choice(app, arguments, Locks::ignore)) {
@@ -41,7 +41,7 @@ Command global_command() {
       .flags = installing_choice_flags(),
       .most_operands = 1,
       .choices = version_choices,
-      .run = run,
+      .run = run_global,
   };
 }
 

@@ -4,7 +4,7 @@
 namespace cudaenv {
 namespace {
 
-int run(App& /*app*/, const Arguments& arguments) {
+int run_help(App& /*app*/, const Arguments& arguments) {
   const auto name = arguments.operand(0);
   print(name ? command_help(command_named(*name)) : general_help());
   return 0;
@@ -20,7 +20,7 @@ Command help_command() {
       .examples = {"cudaenv help local"},
       .most_operands = 1,
       .choices = [](App&) { return command_names(); },
-      .run = run,
+      .run = run_help,
   };
 }
 

@@ -7,7 +7,7 @@ namespace cudaenv {
 namespace {
 
 /// The operands are the shell, and the command that the user has just run, if any.
-int run(App& app, const Arguments& arguments) {
+int run_hook(App& app, const Arguments& arguments) {
   const Shell& shell = choose_shell(arguments.operands.front(), app.context());
   // `local` has said all that there is to say about the pin that it wrote.
   const bool was_told =
@@ -23,7 +23,7 @@ Command hook_command() {
       .name = "hook",
       .least_operands = 1,
       .takes_command_line = true,
-      .run = run,
+      .run = run_hook,
   };
 }
 

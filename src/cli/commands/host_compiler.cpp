@@ -68,7 +68,7 @@ const Entry* provide_gcc(App& app, const Arguments& arguments, const Selection& 
   return app.resolve(selection).require();
 }
 
-int run(App& app, const Arguments& arguments) {
+int run_host_compiler(App& app, const Arguments& arguments) {
   Strings operands = arguments.operands;
   const auto chosen = take_version_argument(operands, 0);
   if (operands.size() > (arguments.has("unset") || arguments.has("install") ? 0U : 1U)) {
@@ -122,7 +122,7 @@ Command host_compiler_command() {
                 {"cmake-toolset",
                  "on Windows, print the value of -T for CMake's Visual Studio generators"}},
       .most_operands = 2,
-      .run = run,
+      .run = run_host_compiler,
   };
 }
 

@@ -29,7 +29,7 @@ void set_up(App& app, const Shell& shell, const Arguments& arguments) {
   if (changed.empty()) log::info(cat(file, " already sets cudaenv up"));
 }
 
-int run(App& app, const Arguments& arguments) {
+int run_init(App& app, const Arguments& arguments) {
   Strings operands = arguments.operands;
   const bool wants_code = std::erase(operands, "-") > 0;
   if (operands.size() > 1) throw usage_error(command_named("init"), "name one shell");
@@ -74,7 +74,7 @@ Command init_command() {
                 {"no-rehash", "accepted as in pyenv; `init` never rehashes"}},
       .most_operands = 2,
       .choices = shell_choices,
-      .run = run,
+      .run = run_init,
   };
 }
 

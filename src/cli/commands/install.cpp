@@ -44,7 +44,7 @@ Selection what_is_asked(App& app, const Arguments& arguments) {
   return resolution.selection;
 }
 
-int run(App& app, const Arguments& arguments) {
+int run_install(App& app, const Arguments& arguments) {
   const InstallContext install{app.context(), app.settings(), arguments.has("offline")};
   const Selection asked = what_is_asked(app, arguments);
   if (arguments.has("list")) {
@@ -116,7 +116,7 @@ Command install_command() {
       .flags = flags(),
       .most_operands = 1,
       .choices = release_choices,
-      .run = run,
+      .run = run_install,
   };
 }
 

@@ -4,7 +4,7 @@
 namespace cudaenv {
 namespace {
 
-int run(App& app, const Arguments& arguments) {
+int run_latest(App& app, const Arguments& arguments) {
   const Request request = parse_request(arguments.operand(0).value_or("latest"));
   const std::vector<Target> targets = targets_of(app, arguments);
   if (arguments.has("known")) {
@@ -37,7 +37,7 @@ Command latest_command() {
                  .letter = 'k'}},
       .most_operands = 1,
       .choices = version_choices,
-      .run = run,
+      .run = run_latest,
   };
 }
 

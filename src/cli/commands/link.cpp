@@ -30,7 +30,7 @@ std::string default_name(const Toolkit& toolkit, const Version& version, const I
                    [&](const std::string& name) { return is_free_name(name, index); });
 }
 
-int run(App& app, const Arguments& arguments) {
+int run_link(App& app, const Arguments& arguments) {
   const Context& context = app.context();
   if (arguments.operands.front().empty()) {
     throw Error("DIR is empty", "write `.` for this directory");
@@ -85,7 +85,7 @@ Command link_command() {
                    "cudaenv link ~/patched-cuda 12.4-patched"},
       .least_operands = 1,
       .most_operands = 2,
-      .run = run,
+      .run = run_link,
   };
 }
 

@@ -34,7 +34,7 @@ int follow_pin(App& app, const Arguments& arguments) {
   return 0;
 }
 
-int run(App& app, const Arguments& arguments) {
+int run_local(App& app, const Arguments& arguments) {
   const std::string directory = app.context().working_directory();
   const auto choice = read_choice(app, arguments, Locks::follow);
   if (!choice && !arguments.has("unset")) return follow_pin(app, arguments);
@@ -71,7 +71,7 @@ Command local_command() {
       .flags = installing_choice_flags(),
       .most_operands = 1,
       .choices = version_choices,
-      .run = run,
+      .run = run_local,
   };
 }
 

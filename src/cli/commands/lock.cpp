@@ -71,7 +71,7 @@ LockedAddOn lock_add_on(App& app, const InstallContext& install, const AddOn& wa
   return locked;
 }
 
-int run(App& app, const Arguments& arguments) {
+int run_lock(App& app, const Arguments& arguments) {
   const auto pin = nearest_pin(app);
   if (!pin) throw Error("there is no pin to lock", "run `cudaenv local VERSION` first");
   const std::string path = join_path(parent_of(pin->set_by), lock_name);
@@ -115,7 +115,7 @@ Command lock_command() {
           "the one that `cudaenv install` would get.",
       .examples = {"cudaenv lock", "cudaenv lock --profile minimal --with cudnn"},
       .flags = install_flags(),
-      .run = run,
+      .run = run_lock,
   };
 }
 

@@ -35,7 +35,7 @@ std::string manual_page() {
   return page + ".SH SEE ALSO\nThe pages in share/doc/cudaenv.\n";
 }
 
-int run(App& /*app*/, const Arguments& /*arguments*/) {
+int run_manual(App& /*app*/, const Arguments& /*arguments*/) {
   print(manual_page());
   return 0;
 }
@@ -46,7 +46,7 @@ Command manual_command() {
   return {
       .name = "manual",
 
-      .run = run,
+      .run = run_manual,
   };
 }
 

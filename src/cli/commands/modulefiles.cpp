@@ -4,7 +4,7 @@
 namespace cudaenv {
 namespace {
 
-int run(App& app, const Arguments& arguments) {
+int run_modulefiles(App& app, const Arguments& arguments) {
   print_lines(write_modulefiles(app.context().absolute_path(arguments.operands.front()),
                                 app.index(), app.settings().library_rule()));
   return 0;
@@ -24,7 +24,7 @@ Command modulefiles_command() {
           {"cudaenv modulefiles ~/modules && module use ~/modules && module load cuda/12.4"},
       .least_operands = 1,
       .most_operands = 1,
-      .run = run,
+      .run = run_modulefiles,
   };
 }
 

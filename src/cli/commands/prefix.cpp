@@ -4,7 +4,7 @@
 namespace cudaenv {
 namespace {
 
-int run(App& app, const Arguments& arguments) {
+int run_prefix(App& app, const Arguments& arguments) {
   const auto typed = arguments.operand(0);
   const Resolution resolution = typed ? app.resolve(parse_request(*typed)) : app.resolve();
   resolution.require();
@@ -27,7 +27,7 @@ Command prefix_command() {
       .examples = {"cudaenv prefix", "cudaenv prefix 12.4"},
       .most_operands = 1,
       .choices = version_choices,
-      .run = run,
+      .run = run_prefix,
   };
 }
 

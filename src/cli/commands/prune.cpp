@@ -33,7 +33,7 @@ Waste find_waste(App& app) {
   return waste;
 }
 
-int run(App& app, const Arguments& arguments) {
+int run_prune(App& app, const Arguments& arguments) {
   const auto [gone, unused] = find_waste(app);
   if (gone.empty() && unused.empty()) {
     log::info("nothing is to be pruned");
@@ -95,7 +95,7 @@ Command prune_command() {
           "names. Files that you put in a home stay.",
       .examples = {"cudaenv prune --dry-run", "cudaenv prune --yes"},
       .flags = {{"dry-run", "only list them"}, yes_flag()},
-      .run = run,
+      .run = run_prune,
   };
 }
 

@@ -4,7 +4,7 @@
 namespace cudaenv {
 namespace {
 
-int run(App& app, const Arguments& /*arguments*/) {
+int run_rehash(App& app, const Arguments& /*arguments*/) {
   const Index& index = app.update(Depth::everything);
   for (const Entry* entry : index.usable()) with_shims_checked({.entry = entry}, index).require();
   return 0;
@@ -20,7 +20,7 @@ Command rehash_command() {
           "Other commands notice new, updated and removed toolkits by themselves; this one also "
           "checks every file.",
       .examples = {"cudaenv rehash"},
-      .run = run,
+      .run = run_rehash,
   };
 }
 

@@ -4,7 +4,7 @@
 namespace cudaenv {
 namespace {
 
-int run(App& app, const Arguments& arguments) {
+int run_root(App& app, const Arguments& arguments) {
   // The install script asks, before it puts its programs there.
   if (arguments.has("check")) {
     check_root(app.root());
@@ -24,7 +24,7 @@ Command root_command() {
           "It is CUDAENV_ROOT; else the root that cudaenv was installed into, or ~/.cudaenv.",
       .examples = {"ls \"$(cudaenv root)/versions\""},
       .flags = {{"check", ""}},
-      .run = run,
+      .run = run_root,
   };
 }
 

@@ -19,7 +19,7 @@ std::optional<std::string> new_value(App& app, const Arguments& arguments) {
   return previous == nothing_before ? std::nullopt : std::optional(previous);
 }
 
-int run(App& app, const Arguments& arguments) {
+int run_shell(App& app, const Arguments& arguments) {
   const std::string current = app.context().variables.get(version_variable);
   if (arguments.operands.empty() && !arguments.has("unset") && !arguments.has("for")) {
     if (current.empty()) {
@@ -40,7 +40,7 @@ int run(App& app, const Arguments& arguments) {
   return 0;
 }
 
-std::vector<Flag> flags() {
+std::vector<Flag> shell_flags() {
   std::vector<Flag> all = choice_flags();
   all.push_back({"code", "", "SHELL"});
   return all;
@@ -55,10 +55,10 @@ Command shell_command() {
       .summary = "Set or show the toolkit for this shell, whatever the pins say",
       .details = "It sets CUDAENV_VERSION. `-` goes back to the one before.",
       .examples = {"cudaenv shell 11.8", "cudaenv shell -", "cudaenv shell --unset"},
-      .flags = flags(),
+      .flags = shell_flags(),
       .most_operands = 1,
       .choices = version_choices,
-      .run = run,
+      .run = run_shell,
   };
 }
 

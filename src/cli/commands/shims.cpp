@@ -4,7 +4,7 @@
 namespace cudaenv {
 namespace {
 
-int run(App& app, const Arguments& arguments) {
+int run_shims(App& app, const Arguments& arguments) {
   Strings tools = all_tools(app.index());
   if (!arguments.has("short")) {
     for (auto& tool : tools) tool = join_path(app.root().shims(), program_file(tool));
@@ -21,7 +21,7 @@ Command shims_command() {
       .summary = "List the shims",
       .examples = {"cudaenv shims --short"},
       .flags = {{"short", "print the names only"}},
-      .run = run,
+      .run = run_shims,
   };
 }
 

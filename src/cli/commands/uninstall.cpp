@@ -65,7 +65,7 @@ void remove_add_ons(App& app, const Arguments& arguments, const Request& request
   log::info(cat("removed ", entry.name));
 }
 
-int run(App& app, const Arguments& arguments) {
+int run_uninstall(App& app, const Arguments& arguments) {
   const std::string& typed = arguments.operands.front();
   check_owner(app.root());
   app.index();  // which registers a toolkit again that has lost its record
@@ -104,7 +104,7 @@ Command uninstall_command() {
       .least_operands = 1,
       .most_operands = 1,
       .choices = installed_names,
-      .run = run,
+      .run = run_uninstall,
   };
 }
 

@@ -17,7 +17,7 @@ Strings linked_names(App& app) {
   return names;
 }
 
-int run(App& app, const Arguments& arguments) {
+int run_unlink(App& app, const Arguments& arguments) {
   const std::string& name = arguments.operands.front();
   const Strings names = linked_names(app);
   if (!has(names, name)) {
@@ -58,7 +58,7 @@ Command unlink_command() {
       .least_operands = 1,
       .most_operands = 1,
       .choices = linked_names,
-      .run = run,
+      .run = run_unlink,
   };
 }
 

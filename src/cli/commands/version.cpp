@@ -7,7 +7,7 @@
 namespace cudaenv {
 namespace {
 
-int run(App& app, const Arguments& arguments) {
+int run_version(App& app, const Arguments& arguments) {
   const Resolution resolution = app.resolve();
   const Index& index = app.index();
   const Entry* entry = with_shims_checked(resolution, index).require();
@@ -34,7 +34,7 @@ Command version_command() {
       .summary = "Show the selected toolkit and what selected it",
       .examples = {"cudaenv version", "cudaenv version --json"},
       .flags = {{"bare", "print the name only"}, {"json", "print a JSON object"}},
-      .run = run,
+      .run = run_version,
   };
 }
 

@@ -83,7 +83,7 @@ std::string json(App& app, const Resolution& now, const Arguments& arguments) {
   return Json::array(objects).dump();
 }
 
-int run(App& app, const Arguments& arguments) {
+int run_versions(App& app, const Arguments& arguments) {
   if (arguments.has("bare") && !arguments.has("json")) {
     std::vector<Strings> rows;
     for (const Entry* entry : shown(app.index(), arguments)) {
@@ -119,7 +119,7 @@ Command versions_command() {
                 {"size", "show the disk space that cudaenv holds for each"},
                 {"bare", "print the names only"},
                 {"json", "print a JSON array"}},
-      .run = run,
+      .run = run_versions,
   };
 }
 

@@ -3,7 +3,7 @@
 namespace cudaenv {
 namespace {
 
-int run(App& app, const Arguments& arguments) {
+int run_whence(App& app, const Arguments& arguments) {
   Strings rows;
   for (const Entry* entry : app.index().usable()) {
     if (const auto path = entry->tool_path(arguments.operands.front())) {
@@ -27,7 +27,7 @@ Command whence_command() {
       .least_operands = 1,
       .most_operands = 1,
       .choices = tool_choices,
-      .run = run,
+      .run = run_whence,
   };
 }
 

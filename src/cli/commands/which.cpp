@@ -4,7 +4,7 @@
 namespace cudaenv {
 namespace {
 
-int run(App& app, const Arguments& arguments) {
+int run_which(App& app, const Arguments& arguments) {
   Strings operands = arguments.operands;
   const auto chosen = take_version_argument(operands, 0);
   if (operands.size() != 1 || has_directory(operands.front())) {
@@ -26,7 +26,7 @@ Command which_command() {
       .least_operands = 1,
       .most_operands = 2,
       .choices = tool_choices,
-      .run = run,
+      .run = run_which,
   };
 }
 

@@ -22,7 +22,8 @@ Release release_of(const Version& nvcc, const Version& wanted) {
   return found;
 }
 
-std::vector<Version> releases(const InstallContext& install, const std::string& /*platform*/) {
+std::vector<Version> forge_releases(const InstallContext& install,
+                                    const std::string& /*platform*/) {
   std::vector<Version> labels;
   for (const auto& nvcc : conda_versions(install, compiler_package)) {
     labels.push_back(release_of(nvcc, {}).label);
@@ -30,7 +31,7 @@ std::vector<Version> releases(const InstallContext& install, const std::string& 
   return labels;
 }
 
-Release find_release(const InstallContext& install, const ReleaseQuery& query) {
+Release forge_release(const InstallContext& install, const ReleaseQuery& query) {
   if (query.platform != install.platform()) {
     throw NotFound(
         cat("the source `conda-forge` plans for this machine only, not ", query.platform));
@@ -125,8 +126,8 @@ void check_needed(const std::vector<CondaPackage>& packages) {
   }
 }
 
-Recipe recipe(const InstallContext& install, const ReleaseQuery& query) {
-  const Release release = find_release(install, query);
+Recipe forge_recipe(const InstallContext& install, const ReleaseQuery& query) {
+  const Release release = forge_release(install, query);
   Strings required = base_specifications(release);
   Strings optional;
   for (const auto& package : query.fixed) {
@@ -158,8 +159,8 @@ Recipe recipe(const InstallContext& install, const ReleaseQuery& query) {
   return recipe;
 }
 
-Recipe offer(const InstallContext& install, const ReleaseQuery& query) {
-  const Release release = find_release(install, query);
+Recipe forge_offer(const InstallContext& install, const ReleaseQuery& query) {
+  const Release release = forge_release(install, query);
   Strings optional;
   for (const auto& item : catalogue()) {
     append(optional, specifications_of(item, release, {}));
@@ -237,7 +238,7 @@ Components best_build(const InstallContext& install, const AddOnQuery& query,
   }
 }
 
-AddOnRecipe add_on(const InstallContext& install, const AddOnQuery& query) {
+AddOnRecipe forge_add_on(const InstallContext& install, const AddOnQuery& query) {
   const AddOn& wanted = query.wanted;
   if (query.platform != install.platform()) throw no_such_add_on("conda-forge", query, {});
   const bool takes_any = may_answer({wanted.name, {9}}, wanted, query.cuda);
@@ -267,22 +268,22 @@ AddOnRecipe add_on(const InstallContext& install, const AddOnQuery& query) {
   throw no_such_add_on("conda-forge", query, offered);
 }
 
-std::string unpack_add_on(const InstallContext& install, const Recipe& recipe,
-                          const std::string& place) {
+std::string unpack_forge_add_on(const InstallContext& install, const Recipe& recipe,
+                                const std::string& place) {
   const std::string prefix = join_path(place, "tree");
   conda_create(install, recipe.components, prefix, Dependencies::none);
   return on_windows ? join_path(prefix, "Library") : prefix;
 }
 
 /// The client links files from its cache, so a whole new environment costs little.
-void build(const InstallContext& install, const Recipe& recipe, const std::string& toolkit,
-           const std::string& /*base*/, const Components& /*present*/) {
+void forge_build(const InstallContext& install, const Recipe& recipe, const std::string& toolkit,
+                 const std::string& /*base*/, const Components& /*present*/) {
   conda_create(install, recipe.components, toolkit);
 }
 
 }  // namespace
 
-const Source conda_source{"conda-forge",      releases, recipe, offer,
-                          conda_cached_bytes, build,    add_on, unpack_add_on};
+const Source conda_source{"conda-forge",      forge_releases, forge_recipe, forge_offer,
+                          conda_cached_bytes, forge_build,    forge_add_on, unpack_forge_add_on};
 
 }  // namespace cudaenv

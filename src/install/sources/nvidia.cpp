@@ -34,7 +34,7 @@ std::vector<Version> archive_releases(const InstallContext& install) {
   return releases;
 }
 
-std::vector<Version> releases(const InstallContext& install, const std::string& platform) {
+std::vector<Version> nvidia_releases(const InstallContext& install, const std::string& platform) {
   std::set<Version> all;
   for (const auto& runfile : known_runfiles(install)) {
     if (runfile.platform == platform) all.insert(runfile.release);
@@ -90,7 +90,7 @@ std::string windows_installer(const Version& release) {
   return "https://developer.nvidia.com/cuda-toolkit-archive";
 }
 
-Recipe find_release(const InstallContext& install, const ReleaseQuery& query) {
+Recipe nvidia_release(const InstallContext& install, const ReleaseQuery& query) {
   Recipe recipe{"nvidia", query.release, query.parts, query.platform};
   const Component* own = component_named(query.fixed, runfile_component);
   if (own != nullptr && is_absolute(own->url)) {
@@ -135,8 +135,8 @@ Recipe find_release(const InstallContext& install, const ReleaseQuery& query) {
   return recipe;
 }
 
-Recipe recipe(const InstallContext& install, const ReleaseQuery& query) {
-  Recipe recipe = find_release(install, query);
+Recipe nvidia_recipe(const InstallContext& install, const ReleaseQuery& query) {
+  Recipe recipe = nvidia_release(install, query);
   const bool is_whole = recipe.components.front().name == runfile_component;
   const Components offered = recipe.components;
   const auto archive_of = [&](const CatalogueItem& item) {
@@ -170,8 +170,8 @@ Recipe recipe(const InstallContext& install, const ReleaseQuery& query) {
   return recipe;
 }
 
-Recipe offer(const InstallContext& install, const ReleaseQuery& query) {
-  Recipe recipe = find_release(install, query);
+Recipe nvidia_offer(const InstallContext& install, const ReleaseQuery& query) {
+  Recipe recipe = nvidia_release(install, query);
   for (const auto name : add_on_names) {
     try {
       append(recipe.components,
@@ -184,16 +184,16 @@ Recipe offer(const InstallContext& install, const ReleaseQuery& query) {
   return recipe;
 }
 
-std::string unpack_add_on(const InstallContext& install, const Recipe& recipe,
-                          const std::string& place) {
+std::string unpack_nvidia_add_on(const InstallContext& install, const Recipe& recipe,
+                                 const std::string& place) {
   std::string tree = join_path(place, "tree");
   add_to_toolkit(recipe.components.front().name,
                  fetch_and_unpack(install, recipe.components, place).front(), tree);
   return tree;
 }
 
-void build(const InstallContext& install, const Recipe& recipe, const std::string& toolkit,
-           const std::string& base, const Components& present) {
+void nvidia_build(const InstallContext& install, const Recipe& recipe, const std::string& toolkit,
+                  const std::string& base, const Components& present) {
   const Components missing = without(recipe.components, present);
   const std::string scratch = unpacking_directory(toolkit);
   const Strings trees = fetch_and_unpack(install, missing, scratch);
@@ -219,7 +219,7 @@ void build(const InstallContext& install, const Recipe& recipe, const std::strin
 
 }  // namespace
 
-const Source nvidia_source{"nvidia",     releases, recipe,        offer,
-                           cached_bytes, build,    nvidia_add_on, unpack_add_on};
+const Source nvidia_source{"nvidia",     nvidia_releases, nvidia_recipe, nvidia_offer,
+                           cached_bytes, nvidia_build,    nvidia_add_on, unpack_nvidia_add_on};
 
 }  // namespace cudaenv

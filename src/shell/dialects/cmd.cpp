@@ -21,7 +21,7 @@ std::string assignment(const std::string& name, const std::string& value) {
   return cat("@set \"", name, "=", escaped, "\"\r\n");
 }
 
-std::string render(const Changes& changes) {
+std::string render_cmd(const Changes& changes) {
   std::string code;
   for (const auto& [name, value] : changes) code += assignment(name, value.value_or(""));
   if (std::ranges::all_of(code, [](char c) { return static_cast<unsigned char>(c) < 0x80; })) {
@@ -36,6 +36,6 @@ std::string render(const Changes& changes) {
 
 }  // namespace
 
-const Dialect cmd_dialect{"cmd", render};
+const Dialect cmd_dialect{"cmd", render_cmd};
 
 }  // namespace cudaenv

@@ -20,7 +20,7 @@ std::string quoted(const std::string& name, const std::string& value) {
       "use `--format json` or `--format sh`");
 }
 
-std::string render(const Changes& changes) {
+std::string render_dotenv(const Changes& changes) {
   std::string text;
   for (const auto& [name, value] : changes) {
     text += cat(name, "=", quoted(name, value.value_or("")), "\n");
@@ -30,6 +30,6 @@ std::string render(const Changes& changes) {
 
 }  // namespace
 
-const Dialect dotenv_dialect{"dotenv", render};
+const Dialect dotenv_dialect{"dotenv", render_dotenv};
 
 }  // namespace cudaenv

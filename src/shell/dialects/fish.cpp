@@ -3,7 +3,7 @@
 namespace cudaenv {
 namespace {
 
-std::string render(const Changes& changes) {
+std::string render_fish(const Changes& changes) {
   std::string code;
   for (const auto& [name, value] : changes) {
     // Erasing a variable that is not set would leave a failure in $status.
@@ -15,6 +15,6 @@ std::string render(const Changes& changes) {
 
 }  // namespace
 
-const Dialect fish_dialect{"fish", render};
+const Dialect fish_dialect{"fish", render_fish};
 
 }  // namespace cudaenv

@@ -4,7 +4,7 @@
 namespace cudaenv {
 namespace {
 
-std::string render(const Changes& changes) {
+std::string render_github(const Changes& changes) {
   std::string text;
   for (const auto& change : changes) {
     const std::string value = change.value.value_or("");
@@ -21,6 +21,6 @@ std::string render(const Changes& changes) {
 
 }  // namespace
 
-const Dialect github_dialect{"github", render};
+const Dialect github_dialect{"github", render_github};
 
 }  // namespace cudaenv

@@ -5,7 +5,7 @@
 namespace cudaenv {
 namespace {
 
-std::string render(const Changes& changes) {
+std::string render_json(const Changes& changes) {
   Json::Fields set;
   std::vector<Json> unset;
   for (const auto& [name, value] : changes) {
@@ -20,6 +20,6 @@ std::string render(const Changes& changes) {
 
 }  // namespace
 
-const Dialect json_dialect{"json", render};
+const Dialect json_dialect{"json", render_json};
 
 }  // namespace cudaenv

@@ -10,7 +10,7 @@ std::string literal(std::string_view text) {
   return cat("'", replace_all(text, "'", "''"), "'");
 }
 
-std::string render(const Changes& changes) {
+std::string render_matlab(const Changes& changes) {
   std::string code;
   for (const auto& [name, value] : changes) {
     std::string expression = literal(value.value_or(""));
@@ -25,6 +25,6 @@ std::string render(const Changes& changes) {
 
 }  // namespace
 
-const Dialect matlab_dialect{"matlab", render, true};
+const Dialect matlab_dialect{"matlab", render_matlab, true};
 
 }  // namespace cudaenv

@@ -4,7 +4,7 @@
 namespace cudaenv {
 namespace {
 
-std::string render(const Changes& changes) {
+std::string render_pwsh(const Changes& changes) {
   std::string code;
   for (const auto& [name, value] : changes) {
     code += cat("${env:", name, "} = ", value ? quote_pwsh(*value) : "$null", ";\n");
@@ -14,6 +14,6 @@ std::string render(const Changes& changes) {
 
 }  // namespace
 
-const Dialect pwsh_dialect{"pwsh", render};
+const Dialect pwsh_dialect{"pwsh", render_pwsh};
 
 }  // namespace cudaenv

@@ -5,7 +5,7 @@
 namespace cudaenv {
 namespace {
 
-std::string render(const Changes& changes) {
+std::string render_sh(const Changes& changes) {
   std::string code;
   for (const auto& [name, value] : changes) {
     if (on_windows && value && name == "PATH") {
@@ -21,6 +21,6 @@ std::string render(const Changes& changes) {
 
 }  // namespace
 
-const Dialect sh_dialect{"sh", render};
+const Dialect sh_dialect{"sh", render_sh};
 
 }  // namespace cudaenv

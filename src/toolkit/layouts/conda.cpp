@@ -8,7 +8,7 @@
 namespace cudaenv {
 namespace {
 
-std::optional<Anatomy> recognize(const std::string& directory, const Context& /*context*/) {
+std::optional<Anatomy> recognize_conda(const std::string& directory, const Context& /*context*/) {
   std::string nvcc = join_path(directory, "bin/nvcc");
   if (!is_program(nvcc) || !exists(join_path(directory, "conda-meta"))) return std::nullopt;
   return Anatomy{std::move(nvcc), classic_includes(directory)};
@@ -21,7 +21,7 @@ void add_part(Contents& contents, const std::string& place, const std::string& o
   add_entries(contents, place, shared, is_cudas);
 }
 
-Contents describe(const std::string& directory) {
+Contents describe_conda(const std::string& directory) {
   Contents contents = describe_compiler(directory, is_cuda_tool);
   const std::string target = target_directory(directory).value_or(join_path(directory, "targets"));
   add_part(contents, "include", join_path(target, "include"), join_path(directory, "include"),
@@ -38,8 +38,8 @@ Contents describe(const std::string& directory) {
 const Layout conda_layout{
     .origin = "conda",
     .incidental = true,
-    .recognize = recognize,
-    .describe = describe,
+    .recognize = recognize_conda,
+    .describe = describe_conda,
     .usual_places = conda_environments,
     .nested = "envs/*",
 };

@@ -8,14 +8,14 @@ namespace {
 
 constexpr std::string_view private_directory = "lib/nvidia-cuda-toolkit";
 
-std::optional<Anatomy> recognize(const std::string& prefix, const Context& /*context*/) {
+std::optional<Anatomy> recognize_debian(const std::string& prefix, const Context& /*context*/) {
   // The nvcc in `bin` is a script that runs this one.
   std::string nvcc = join_path(prefix, private_directory, "bin/nvcc");
   if (!is_program(nvcc)) return std::nullopt;
   return Anatomy{std::move(nvcc), {join_path(prefix, "include")}};
 }
 
-Contents describe(const std::string& prefix) {
+Contents describe_debian(const std::string& prefix) {
   const std::string own = join_path(prefix, private_directory);
   const std::string libraries = join_path(prefix, "lib", cat(debian_processor(), "-linux-gnu"));
 
@@ -41,8 +41,8 @@ Contents describe(const std::string& prefix) {
 
 const Layout debian_layout{
     .origin = "debian",
-    .recognize = recognize,
-    .describe = describe,
+    .recognize = recognize_debian,
+    .describe = describe_debian,
     .usual_places = [](const Context& context) { return Strings{context.system_path("/usr")}; },
     .nested = "usr",
 };

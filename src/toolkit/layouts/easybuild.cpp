@@ -6,7 +6,8 @@
 namespace cudaenv {
 namespace {
 
-std::optional<Anatomy> recognize(const std::string& directory, const Context& /*context*/) {
+std::optional<Anatomy> recognize_easybuild(const std::string& directory,
+                                           const Context& /*context*/) {
   const std::string package = parent_of(directory);
   if (!package.ends_with("/software/CUDA") && !package.ends_with("/software/CUDAcore")) {
     return std::nullopt;
@@ -14,7 +15,7 @@ std::optional<Anatomy> recognize(const std::string& directory, const Context& /*
   return recognize_classic(directory);
 }
 
-Strings usual_places(const Context& context) {
+Strings easybuild_places(const Context& context) {
   Strings places{context.variables.get("EBROOTCUDA"), context.variables.get("EBROOTCUDACORE")};
   for (const auto& prefix :
        {context.variables.get("EASYBUILD_INSTALLPATH"), context.variables.get("EASYBUILD_PREFIX"),
@@ -29,9 +30,9 @@ Strings usual_places(const Context& context) {
 
 const Layout easybuild_layout{
     .origin = "easybuild",
-    .recognize = recognize,
+    .recognize = recognize_easybuild,
     .describe = describe_classic,
-    .usual_places = usual_places,
+    .usual_places = easybuild_places,
     .nested = "software/CUDA/* software/CUDAcore/* CUDA/* CUDAcore/*",
 };
 

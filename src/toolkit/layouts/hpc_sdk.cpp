@@ -11,14 +11,14 @@ std::string math_libraries(const std::string& directory) {
   return join_path(parent_of(parent_of(directory)), "math_libs", base_name(directory));
 }
 
-std::optional<Anatomy> recognize(const std::string& directory, const Context& /*context*/) {
+std::optional<Anatomy> recognize_hpc_sdk(const std::string& directory, const Context& /*context*/) {
   if (base_name(parent_of(directory)) != "cuda" || !exists(math_libraries(directory))) {
     return std::nullopt;
   }
   return recognize_classic(directory);
 }
 
-Contents describe(const std::string& directory) {
+Contents describe_hpc_sdk(const std::string& directory) {
   Contents contents = describe_compiler(directory, any_name);
   for (const auto& part : {directory, math_libraries(directory)}) {
     contents.own_roots.push_back(part);
@@ -32,7 +32,7 @@ Contents describe(const std::string& directory) {
   return contents;
 }
 
-Strings usual_places(const Context& context) {
+Strings hpc_sdk_places(const Context& context) {
   Strings places;
   add_places(places, context.system_path("/opt/nvidia/hpc_sdk"), "Linux_*/*/cuda/*");
   add_places(places, context.variables.get("NVHPC_ROOT"), "cuda/*");
@@ -43,9 +43,9 @@ Strings usual_places(const Context& context) {
 
 const Layout hpc_sdk_layout{
     .origin = "hpc-sdk",
-    .recognize = recognize,
-    .describe = describe,
-    .usual_places = usual_places,
+    .recognize = recognize_hpc_sdk,
+    .describe = describe_hpc_sdk,
+    .usual_places = hpc_sdk_places,
     .nested = "hpc_sdk/Linux_*/*/cuda/* Linux_*/*/cuda/* */cuda/*.* cuda/*.*",
 };
 

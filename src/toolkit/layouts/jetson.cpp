@@ -7,7 +7,7 @@
 namespace cudaenv {
 namespace {
 
-std::optional<Anatomy> recognize(const std::string& directory, const Context& context) {
+std::optional<Anatomy> recognize_jetson(const std::string& directory, const Context& context) {
   const std::string include = join_path(directory, "targets/aarch64-linux/include");
   if (!exists(include) || !is_jetson(context)) return std::nullopt;
   auto anatomy = recognize_classic(directory);
@@ -19,7 +19,7 @@ std::optional<Anatomy> recognize(const std::string& directory, const Context& co
 
 const Layout jetson_layout{
     .origin = "jetson",
-    .recognize = recognize,
+    .recognize = recognize_jetson,
     .describe = describe_classic,
     .usual_places = [](const Context&) { return Strings{}; },  // the same as NVIDIA's
 };

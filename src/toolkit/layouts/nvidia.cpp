@@ -6,7 +6,7 @@
 namespace cudaenv {
 namespace {
 
-Strings usual_places(const Context& context) {
+Strings nvidia_places(const Context& context) {
   Strings places;
   add_places(places, context.system_path("/"),
              "usr/local/cuda* opt/cuda-* opt/cuda/* opt/nvidia/cuda*");
@@ -36,7 +36,7 @@ const Layout nvidia_layout{
     .recognize = [](const std::string& directory,
                     const Context&) { return recognize_classic(directory); },
     .describe = describe_classic,
-    .usual_places = usual_places,
+    .usual_places = nvidia_places,
 };
 
 }  // namespace cudaenv

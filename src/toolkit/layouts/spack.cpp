@@ -6,7 +6,7 @@
 namespace cudaenv {
 namespace {
 
-std::optional<Anatomy> recognize(const std::string& directory, const Context& /*context*/) {
+std::optional<Anatomy> recognize_spack(const std::string& directory, const Context& /*context*/) {
   constexpr size_t hash_length = 32;
   const Strings parts = split(base_name(directory), '-');
   const bool has_hash = parts.size() == 3 && parts.back().size() == hash_length;
@@ -14,7 +14,7 @@ std::optional<Anatomy> recognize(const std::string& directory, const Context& /*
   return recognize_classic(directory);
 }
 
-Strings usual_places(const Context& context) {
+Strings spack_places(const Context& context) {
   Strings places;
   for (const auto& spack :
        {context.variables.get("SPACK_ROOT"), join_path(context.user_home(), "spack"),
@@ -28,9 +28,9 @@ Strings usual_places(const Context& context) {
 
 const Layout spack_layout{
     .origin = "spack",
-    .recognize = recognize,
+    .recognize = recognize_spack,
     .describe = describe_classic,
-    .usual_places = usual_places,
+    .usual_places = spack_places,
     .nested = "opt/spack/*/cuda-* opt/spack/*/*/cuda-* */cuda-*-* */*/cuda-*-*",
 };
 

@@ -9,7 +9,7 @@
 namespace cudaenv {
 namespace {
 
-std::optional<Anatomy> recognize(const std::string& directory, const Context& /*context*/) {
+std::optional<Anatomy> recognize_wheel(const std::string& directory, const Context& /*context*/) {
   const std::string_view name = base_name(directory);
   if (base_name(parent_of(directory)) != "nvidia" || !name.starts_with("cu") ||
       !parse_number(name.substr(2))) {
@@ -18,7 +18,7 @@ std::optional<Anatomy> recognize(const std::string& directory, const Context& /*
   return recognize_classic(directory);
 }
 
-Contents describe(const std::string& directory) {
+Contents describe_wheel(const std::string& directory) {
   Contents contents = describe_compiler(directory, any_name);
   contents.own_roots = {directory};
   contents.watched.push_back(parent_of(parent_of(directory)));  // each wheel has a record there
@@ -34,7 +34,7 @@ Contents describe(const std::string& directory) {
   return contents;
 }
 
-Strings usual_places(const Context& context) {
+Strings wheel_places(const Context& context) {
   Strings prefixes = conda_environments(context);
   prefixes.insert(prefixes.end(),
                   {context.variables.get("VIRTUAL_ENV"), join_path(context.user_home(), ".local"),
@@ -54,9 +54,9 @@ Strings usual_places(const Context& context) {
 const Layout wheel_layout{
     .origin = "wheel",
     .incidental = true,
-    .recognize = recognize,
-    .describe = describe,
-    .usual_places = usual_places,
+    .recognize = recognize_wheel,
+    .describe = describe_wheel,
+    .usual_places = wheel_places,
     .nested = "nvidia/cu* lib/python*/*-packages/nvidia/cu* */lib/python*/*-packages/nvidia/cu*",
 };
 

@@ -12,13 +12,13 @@ bool is_conda(const std::string& directory) {
   return exists(join_path(parent_of(directory), "conda-meta"));
 }
 
-std::optional<Anatomy> recognize(const std::string& directory, const Context& /*context*/) {
+std::optional<Anatomy> recognize_windows(const std::string& directory, const Context& /*context*/) {
   std::string nvcc = join_path(directory, "bin/nvcc.exe");
   if (!is_program(nvcc)) return std::nullopt;
   return Anatomy{std::move(nvcc), {join_path(directory, "include")}};
 }
 
-Contents describe(const std::string& directory) {
+Contents describe_windows(const std::string& directory) {
   Contents contents;
   for (const char* pattern : {"bin/*.exe", "libnvvp/nvvp.exe"}) {
     for (const auto& path : glob(directory, pattern)) {
@@ -34,7 +34,7 @@ Contents describe(const std::string& directory) {
   return contents;
 }
 
-Strings usual_places(const Context& context) {
+Strings windows_places(const Context& context) {
   Strings places;
   Strings program_files{context.variables.get("ProgramFiles")};
   for (const auto& drive : local_drives()) {
@@ -55,9 +55,9 @@ Strings usual_places(const Context& context) {
 
 const Layout windows_layout{
     .origin = "nvidia",
-    .recognize = recognize,
-    .describe = describe,
-    .usual_places = usual_places,
+    .recognize = recognize_windows,
+    .describe = describe_windows,
+    .usual_places = windows_places,
 };
 
 const Layout windows_conda_layout{
@@ -65,9 +65,9 @@ const Layout windows_conda_layout{
     .incidental = true,
     .recognize =
         [](const std::string& directory, const Context& context) {
-          return is_conda(directory) ? recognize(directory, context) : std::nullopt;
+          return is_conda(directory) ? recognize_windows(directory, context) : std::nullopt;
         },
-    .describe = describe,
+    .describe = describe_windows,
     .usual_places = conda_environments,
     .nested = "envs/*",
 };
