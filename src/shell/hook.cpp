@@ -98,7 +98,8 @@ Changes run_hook(const Context& context, Index& index, const Settings& settings,
   variables.set(seen_variable, fingerprint(next, watched_paths(resolution, libraries, index)));
 
   // What the toolkit itself cannot give is no news of this directory, and is left to `doctor`.
-  const bool is_hiding = !libraries.left_out.empty() && !libraries.left_out.front().needs_neighbour;
+  const bool is_hiding =
+      !libraries.left_out.empty() && libraries.left_out.front().neighbour.empty();
   const std::string left_out = is_hiding ? describe_left_out(libraries.left_out) : "";
   const std::string told = occasion != Occasion::change ? "" : variables.get(told_variable);
   const std::string summary = summary_of(resolution, warnings) + " ";

@@ -70,7 +70,7 @@ class Chooser {
       // The environment may be the toolkit itself.
       if (present.contains(key) && !(all_.contains(name) && same_file(own, path_of(name))) &&
           is_visible(own)) {
-        leave_out(key.first, cat(parent_of(own), " has its own"), false);
+        leave_out(key.first, cat(parent_of(own), " has its own"));
       }
     }
   }
@@ -83,7 +83,7 @@ class Chooser {
       for (const auto& needed : section.needed) {
         if (all_.contains(needed) || is_met_by_system(needed, section)) continue;
         if (const auto neighbour = neighbour_of(name, needed)) {
-          leave_out(family_of(name), cat("it needs its neighbour ", *neighbour), true);
+          leave_out(family_of(name), cat("it needs its neighbour ", *neighbour), *neighbour);
         }
       }
     }
@@ -95,7 +95,7 @@ class Chooser {
       for (const auto& [name, in_home] : Files(choice.subset)) {
         for (const auto& needed : section_of(path_of(name)).needed) {
           if (all_.contains(needed) && !choice.subset.contains(needed)) {
-            leave_out(family_of(name), cat("it needs ", needed), false);
+            leave_out(family_of(name), cat("it needs ", needed));
           }
         }
       }
@@ -143,11 +143,12 @@ class Chooser {
     return std::nullopt;
   }
 
-  void leave_out(const std::string& family, const std::string& why, bool needs_neighbour) {
+  void leave_out(const std::string& family, const std::string& why,
+                 const std::string& neighbour = "") {
     if (std::erase_if(choice.subset,
                       [&](const auto& file) { return family_of(file.first) == family; }) > 0) {
       choice.left_out.push_back(
-          {family == "libcusparse" ? "libcusparse, libnvJitLink" : family, why, needs_neighbour});
+          {family == "libcusparse" ? "libcusparse, libnvJitLink" : family, why, neighbour});
     }
   }
 

@@ -13,7 +13,7 @@ namespace cudaenv {
 struct LeftOut {
   std::string what;
   std::string why;
-  bool needs_neighbour = false;  ///< rather than being something's own
+  std::string neighbour{};  ///< the file that it needs, if that is the reason
 };
 
 struct LibraryChoice {

@@ -33,9 +33,12 @@ Strings libraries_of_home(const NvccArguments& link, const std::string& home) {
   return found;
 }
 
-Strings run_path_for(const Strings& libraries, const Entry& entry, const Context& context,
-                     const Index& index) {
-  const auto choice = choose_libraries({.entry = &entry}, context, index, "always");
+/// nvcc pastes it into a shell's command, and escapes an apostrophe even inside quotes.
+Strings for_linker(const std::string& argument) {
+  return {"-Xlinker", cat("\"", replace_all(argument, "'", "\"'\""), "\"")};
+}
+
+Strings run_path_for(const Strings& libraries, const LibraryChoice& choice) {
   Strings directories;
   for (const auto& path : libraries) {
     // One that cannot be loaded through the home is taken where it lies.
@@ -91,11 +94,20 @@ void add_run_path(const NvccArguments& link, const Entry& entry, const Context& 
   const Strings libraries = link.links && wants_run_path(settings, invocation.variables)
                                 ? libraries_of_home(link, home)
                                 : Strings{};
-  const Strings ours =
-      libraries.empty() ? Strings{} : run_path_for(libraries, entry, context, index);
+  const auto choice = libraries.empty()
+                          ? LibraryChoice{}
+                          : choose_libraries({.entry = &entry}, context, index, "always");
+  const Strings ours = run_path_for(libraries, choice);
   // The linker would look for such a library's neighbours in the home, and take the system's.
   if (std::ranges::any_of(ours, [&](const std::string& each) { return !below(home, each); })) {
     append(invocation.arguments, {"-Xlinker", "--allow-shlib-undefined"});
+  }
+  // The program asks for each neighbour itself, or an earlier library would load the system's.
+  for (const auto& each : choice.left_out) {
+    if (each.neighbour.empty() || !has(ours, parent_of(each.neighbour))) continue;
+    append(invocation.arguments, {"-Xlinker", "--push-state,--no-as-needed"});
+    append(invocation.arguments, for_linker(each.neighbour));
+    append(invocation.arguments, {"-Xlinker", "--pop-state"});
   }
   // The linker ignores the variable once it has an argument, so ours go where the user's are.
   if (!link.has_run_path && !inherited.empty()) {
@@ -103,9 +115,7 @@ void add_run_path(const NvccArguments& link, const Entry& entry, const Context& 
       if (!has(inherited, each)) inherited.push_back(each);
     }
   } else if (!ours.empty()) {
-    // nvcc pastes this into a shell's command, and escapes an apostrophe even inside quotes.
-    append(invocation.arguments,
-           {"-Xlinker", cat("\"-rpath=", replace_all(join_list(ours), "'", "\"'\""), "\"")});
+    append(invocation.arguments, for_linker(cat("-rpath=", join_list(ours))));
     // The hook's LD_LIBRARY_PATH in another directory would outrank a DT_RUNPATH.
     if (!link.has_run_path && !link.has_run_path_tag) {
       append(invocation.arguments, {"-Xlinker", "--disable-new-dtags"});

@@ -11,7 +11,7 @@ void check_libraries(const Examination& seen, Findings& findings) {
   for (const bool needs_neighbour : {false, true}) {
     std::vector<LeftOut> some = choice.left_out;
     std::erase_if(some,
-                  [&](const LeftOut& each) { return each.needs_neighbour != needs_neighbour; });
+                  [&](const LeftOut& each) { return each.neighbour.empty() == needs_neighbour; });
     if (some.empty()) continue;
     findings.push_back(
         {Code::libraries_left_out, Severity::note,
