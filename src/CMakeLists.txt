@@ -14,8 +14,9 @@ cudaenv_library(cli cudaenv_shell cudaenv_doctor PRIVATE third_party_cxxopts thi
 target_sources(cudaenv_platform PRIVATE platform/sha256_${CUDAENV_SHA256}.cpp)
 target_sources(cudaenv_binary PRIVATE binary/decompress_${CUDAENV_DECOMPRESS}.cpp)
 
-# It has to be the first to include its header.
-set_source_files_properties(config/toml_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# One has to be the first to include its header, and the other would make the shim load a library.
+set_source_files_properties(config/toml_library.cpp platform/sha256_${CUDAENV_SHA256}.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 cudaenv_embed(cudaenv_compat compat/facts.toml compat/frameworks.toml compat/releases.toml)
 cudaenv_embed(cudaenv_toolkit toolkit/conda-gcc.sh)
