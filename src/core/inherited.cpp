@@ -70,17 +70,18 @@ constexpr auto table = std::to_array<Inherited>({
 });
 
 /// Those that an activation sets itself.
-constexpr auto own = std::to_array<Inherited>({{"PATH", Holds::list},
-                                               {"LD_LIBRARY_PATH", Holds::list},
-                                               {"PKG_CONFIG_PATH", Holds::list},
-                                               {"CUDA_HOME"},
-                                               {"CUDA_PATH"},
-                                               {"CUDA_ROOT"},
-                                               {"MW_NVCC_PATH"},
-                                               {"CUDACXX", Holds::nvcc}});
+constexpr auto activated = std::to_array<Inherited>({{"PATH", Holds::list},
+                                                     {"LD_LIBRARY_PATH", Holds::list},
+                                                     {"PKG_CONFIG_PATH", Holds::list},
+                                                     {"CUDA_HOME"},
+                                                     {"CUDA_PATH"},
+                                                     {"CUDA_ROOT"},
+                                                     {"MW_NVCC_PATH"},
+                                                     {"CUDACXX", Holds::nvcc}});
 
 std::optional<Holds> holding_of(std::string_view name) {
-  for (const auto rows : {std::span<const Inherited>(own), std::span<const Inherited>(table)}) {
+  for (const auto rows :
+       {std::span<const Inherited>(activated), std::span<const Inherited>(table)}) {
     for (const auto& row : rows) {
       if (same_name(name, row.name)) return row.holds;
     }
@@ -226,8 +227,8 @@ Changes without_homes(const std::string& successor, const Index& index,
 
 Strings managed_variables() {
   Strings names;
-  names.reserve(own.size() + table.size());
-  for (const auto& row : own) names.emplace_back(row.name);
+  names.reserve(activated.size() + table.size());
+  for (const auto& row : activated) names.emplace_back(row.name);
   for (const auto& row : table) names.emplace_back(row.name);
   return names;
 }

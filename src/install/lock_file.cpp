@@ -11,7 +11,7 @@
 namespace cudaenv {
 namespace {
 
-constexpr const char* hint = "restore the file, or delete it and run `cudaenv lock`";
+constexpr const char* lock_hint = "restore the file, or delete it and run `cudaenv lock`";
 
 class LockReader {
  public:
@@ -60,7 +60,7 @@ class LockReader {
 
  private:
   [[noreturn]] void refuse(const toml::node& node, std::string_view cause) const {
-    throw Error(cat(place_in(path_, node.source()), ": ", cause), hint);
+    throw Error(cat(place_in(path_, node.source()), ": ", cause), lock_hint);
   }
 
   template <typename Action>
@@ -183,7 +183,7 @@ Lock lock_of(const Recipe& recipe) {
 std::optional<Lock> read_lock(const std::string& path) {
   const auto text = read_toml_text(path);
   if (!text) return std::nullopt;
-  return LockReader(path).read(parse_toml(*text, formats::lock, path, hint));
+  return LockReader(path).read(parse_toml(*text, formats::lock, path, lock_hint));
 }
 
 void write_lock(const std::string& path, const Lock& lock) {

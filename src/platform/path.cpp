@@ -3,7 +3,7 @@
 namespace cudaenv {
 namespace {
 
-constexpr std::string_view separator = on_windows ? "\\" : "/";
+constexpr std::string_view native_separator = on_windows ? "\\" : "/";
 
 bool is_separator(char c) {
   return c == '/' || (on_windows && c == '\\');
@@ -28,7 +28,7 @@ std::string native(std::string path) {
 std::string join_path(std::string_view directory, std::string_view relative) {
   if (relative.empty()) return std::string(directory);
   const bool is_open = directory.empty() || is_separator(directory.back());
-  return native(cat(directory, is_open ? "" : separator, relative));
+  return native(cat(directory, is_open ? "" : native_separator, relative));
 }
 
 std::string parent_of(std::string_view path) {
@@ -64,7 +64,7 @@ std::string normalize(std::string_view path) {
       kept.push_back(std::move(part));
     }
   }
-  return top.empty() && kept.empty() ? "." : native(cat(top, join(kept, separator)));
+  return top.empty() && kept.empty() ? "." : native(cat(top, join(kept, native_separator)));
 }
 
 std::string absolute(std::string_view path, std::string_view directory) {
