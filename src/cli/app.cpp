@@ -67,23 +67,25 @@ RefreshOptions App::refresh_options(const SurveyOptions& survey) {
 
 const Index& App::index(const std::optional<Request>& wanted) {
   // The home of a toolkit with add-ons is made only when it is asked for.
-  if (wanted && !wanted->add_ons.empty() && std::exchange(combined_, wanted) != wanted) {
-    index_.reset();
+  const bool combines = wanted && !wanted->add_ons.empty() && combined_ != wanted;
+  if (combines || indexes_.empty()) {
+    indexes_.push_front(refresh(context(), refresh_options({.wanted = wanted})));
   }
-  return index_ ? *index_ : index_.emplace(refresh(context(), refresh_options({.wanted = wanted})));
+  if (combines) combined_ = wanted;
+  return indexes_.front();
 }
 
 const Index& App::update(Depth depth) {
   RefreshOptions options = refresh_options({.depth = depth});
   options.patience.reset();
   combined_.reset();
-  return index_.emplace(refresh(context(), options));
+  return indexes_.emplace_front(refresh(context(), options));
 }
 
 void App::renew(const Request& request) {
   RefreshOptions options = refresh_options({.wanted = request, .renews = true});
   options.patience.reset();
-  index_.emplace(refresh(context(), options));
+  indexes_.push_front(refresh(context(), options));
 }
 
 Resolution App::resolve(const std::optional<Selection>& chosen) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <forward_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -37,11 +38,9 @@ class App {
   std::optional<Error> tolerate_broken_settings();
 
   /// Discovers the toolkits on first use. Like all that only reads or runs, it makes do with the
-  /// existing homes if the root cannot be written. With `wanted` it waits for no other home, and if
-  /// that has add-ons, references to an earlier index end.
+  /// existing homes if the root cannot be written. With `wanted` it waits for no other home.
   const Index& index(const std::optional<Request>& wanted = std::nullopt);
   /// For commands that change the root: discovers again, and throws unless the result is written.
-  /// References to the previous index and its entries end here.
   const Index& update(Depth depth = Depth::changes);
   /// Makes the request's add-ons mean the newest that are stored.
   void renew(const Request& request);
@@ -72,7 +71,8 @@ class App {
   std::optional<Error> settings_fault_;
   bool is_tolerant_ = false;
   std::optional<Request> combined_;
-  std::optional<Index> index_;
+  /// The newest first. The others are kept because commands still hold their entries.
+  std::forward_list<Index> indexes_;
 };
 
 }  // namespace cudaenv

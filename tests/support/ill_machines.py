@@ -18,6 +18,7 @@ def toolkit(box, version, **options):
 
 def examine(box, commands=HOOKED, command="doctor"):
     result = box.run("bash", "-c", f"{commands}cudaenv {command} --json; exit", status=None)
+    assert result.stdout, result.stderr
     findings = json.loads(result.stdout)["findings"]
     order = [("error", "warning", "note").index(finding["severity"]) for finding in findings]
     assert order == sorted(order) and result.returncode == (order[:1] == [0])
