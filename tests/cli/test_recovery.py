@@ -41,7 +41,9 @@ def test_fifty_shims_during_rehashes_that_replace_every_shim(machine):
         stop.touch()
         for process in shims:
             process.wait()
-    assert {line for log in logs for line in log.read_text().splitlines()} == {"nvcc 10.0.130"}
+    # A shim that sees the toolkit changed waits for the rehash, and on a slow machine says so.
+    assert {line for log in logs for line in log.read_text().splitlines()
+            if not line.startswith("cudaenv: waiting for")} == {"nvcc 10.0.130"}
 
 
 def test_managers_that_start_together_agree(box):
