@@ -42,8 +42,10 @@ def test_fifty_shims_during_rehashes_that_replace_every_shim(machine):
         for process in shims:
             process.wait()
     # A shim that sees the toolkit changed waits for the rehash, and on a slow machine says so.
-    assert {line for log in logs for line in log.read_text().splitlines()
-            if not line.startswith("cudaenv: waiting for")} == {"nvcc 10.0.130"}
+    wait = ("cudaenv: waiting for another cudaenv to finish, which holds the lock "
+            f"{machine.root}/lock")
+    said = {line for log in logs for line in log.read_text().splitlines()}
+    assert said - {wait} == {"nvcc 10.0.130"}
 
 
 def test_managers_that_start_together_agree(box):
